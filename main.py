@@ -1,0 +1,9 @@
+"""Run researcher from a checkout: `python main.py research ...` or `python main.py index ...`."""
+
+import sys
+
+from researcher.cli.app import run
+
+if __name__ == "__main__":
+    arguments = sys.argv[1:]
+    run(arguments[1:] if arguments[:1] == ["research"] else arguments)

@@ -1,0 +1,38 @@
+"""The table of commands. Only the module of the one that runs is imported."""
+
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    group: str
+    target: str  # "module:function" under researcher.cli
+    summary: str
+
+
+QUESTION = "question:question"
+COMMANDS = {
+    "ask": Command("Ask", "conversation:ask", "Hold a conversation at a prompt"),
+    "each": Command("Ask", "each:each", "One answer for each document"),
+    "search": Command("Ask", "search:search", "The best passages, with no answer"),
+    "verify": Command("Ask", "verify:verify", "Check a claim against the documents"),
+    "resume": Command("Ask", "question:resume", "Go on with a paused --deep run"),
+    "index": Command("Documents", "indexing:index", "Build or update a collection"),
+    "list": Command("Documents", "library:list_collections", "The collections and their files"),
+    "show": Command("Documents", "show:show", "A file as the indexer reads it"),
+    "remove": Command("Documents", "remove:remove", "Purge a path or a collection"),
+    "graph": Command("Documents", "entities:graph", "A person or company, and its links"),
+    "changes": Command("Documents", "changes:changes", "What each indexing run changed"),
+    "insights": Command("Documents", "insights:insights", "Conflicts, replaced clauses, dates ahead"),
+    "history": Command("Past runs", "history:history", "List, search and reopen answers"),
+    "recheck": Command("Past runs", "history:recheck", "Whether an answer still holds"),
+    "threads": Command("Past runs", "conversation:threads", "List or delete conversations"),
+    "trace": Command("Past runs", "usage:trace", "The steps of a run"),
+    "usage": Command("Past runs", "usage:usage", "Calls, tokens, time and cost"),
+    "terms": Command("Privacy", "terms:terms", "The terms that never leave"),
+    "sent": Command("Privacy", "sent:sent", "The log of what left this machine"),
+    "trust": Command("Privacy", "trust:trust", "Trust this folder's settings"),
+    "doctor": Command("Set-up", "doctor:doctor", "What works, and how to fix the rest"),
+    "specialists": Command("Set-up", "specialists:specialists", "The agents that gather evidence"),
+    "eval": Command("Set-up", "evaluation:evaluate", "Score your own labelled questions"),
+    "mcp": Command("Set-up", "mcp_server:serve", "Serve a collection to an editor"),
+}

@@ -1,0 +1,55 @@
+"""What every reader gives, and the passages cut from it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: tuple[str, ...]  # empty when the table has none
+    rows: tuple[tuple[str, ...], ...]
+    page: int | None = None
+
+
+@dataclass(slots=True)
+class Section:
+    """A node of the section tree. The tree is a list in reading order, nested by `level`."""
+
+    label: str = ""  # the number alone, as printed: "3", "III", "12.2", "B"
+    title: str = ""
+    heading: str = ""  # as printed: "Article 3 Termination"
+    level: int = 0  # 0 is the text before the first heading
+    page: int | None = None
+    blocks: list[Paragraph | Table] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Document:
+    title: str
+    sections: list[Section]
+    notes: list[str] = field(default_factory=list)  # shown beside each source: "has pending tracked changes"
+    warnings: list[str] = field(default_factory=list)  # said once, at indexing
+    ocr_pages: set[int] = field(default_factory=set)
+    url: str | None = None  # set for a cached web page alone
+    retrieved_at: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A verbatim stretch of a document, one paragraph to a line.
+
+    A table passage is its header line, then whole rows, with " | " between cells.
+    """
+
+    text: str
+    section: int  # the position in `Document.sections` of the deepest section that holds all of it
+    headings: tuple[str, ...] = ()  # the path to that section, outermost first
+    page: int | None = None
+    kind: Literal["text", "table"] = "text"
+    ocr: bool = False

@@ -1,0 +1,29 @@
+"""Every failure that we expect. A message names the cause and the next step."""
+
+
+class ResearcherError(Exception):
+    """The root of all our errors."""
+
+
+class UsageError(ResearcherError):
+    """The request or a setting is wrong."""
+
+
+class StoreError(ResearcherError):
+    """Stored data can't be opened or written."""
+
+
+class UnreadableFile(ResearcherError):
+    """One file can't be read; the others still can."""
+
+
+class ModelError(ResearcherError):
+    """A model is missing, or its server failed."""
+
+
+class WebError(ResearcherError):
+    """A search or a page fetch failed."""
+
+
+class Refused(ResearcherError):
+    """The settings don't let this leave the machine."""

@@ -1,0 +1,38 @@
+"""Evidence: verbatim text and where it came from. Every agent returns this and nothing else."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# Why a passage is here: it matches the question, it is a section or document asked for by name,
+# a match refers to it, it is a link in a chain of entities, or it is already the answer (a sum, a summary).
+Role = Literal["match", "section", "reference", "hop", "result"]
+# How a passage stands on the date asked about. "unclear": it conflicts with another, in no known order.
+Standing = Literal["current", "superseded", "upcoming", "draft", "unclear"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    kind: str = "document"  # "document", "web", or a specialist's own word
+    text: str
+    title: str = ""
+    collection: str | None = None
+    file: str | None = None  # relative to the folder that was indexed, with "/"
+    path: str | None = None
+    url: str | None = None
+    page: int | None = None
+    section: str | None = None
+    score: float = 0.0  # 0 to 1, comparable within one search
+    retrieved_at: str | None = None
+    notes: tuple[str, ...] = ()  # shown beside the source: "read by OCR", "replaced on 2026-03-01"
+    role: Role = "match"
+    standing: Standing = "current"
+    effective: str | None = None  # the ISO date from which the text applies
+    passage_id: int | None = None
+    document_id: int | None = None
+    signals: tuple[tuple[str, float], ...] = ()  # what put it at this rank
+
+    @property
+    def origin(self) -> str:
+        """The file or URL, with its page and section."""
+        page = f"p. {self.page}" if self.page else None
+        return ", ".join(filter(None, (self.file or self.url or self.title, page, self.section)))

@@ -1,0 +1,1 @@
+"""The LangGraph graph: its state, nodes and wiring."""

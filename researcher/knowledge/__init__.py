@@ -1,0 +1,1 @@
+"""What is learned from documents at indexing, with no language model."""

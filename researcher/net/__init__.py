@@ -1,0 +1,1 @@
+"""The one door to the outside: what may leave, deadlines, retries and the log."""

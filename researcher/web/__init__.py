@@ -1,0 +1,1 @@
+"""Searching the web, with queries cleared of private terms."""

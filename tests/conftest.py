@@ -1,0 +1,28 @@
+import socket
+
+import pytest
+
+from researcher.core.workspace import VARIABLES
+from tests.support.command_line import CommandLine
+
+pytest_plugins = ["tests.support.servers"]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def isolated_environment(tmp_path_factory):
+    """No test sees the user's settings, the user's Ollama or a real search service."""
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # ours, and never listening
+        for variable in set(VARIABLES.values()) - {VARIABLES["cache"]}:
+            patch.delenv(variable, raising=False)
+        patch.setenv("RESEARCHER_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("WEB_PROVIDERS", "tavily")  # with no key, that leaves no provider at all
+        patch.setenv("OLLAMA_HOST", f"127.0.0.1:{closed.getsockname()[1]}")
+        yield
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """The command line, with an empty workspace of its own."""
+    return CommandLine(tmp_path / "home")
