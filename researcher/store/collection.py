@@ -31,6 +31,16 @@ class Collection:
         """The name of the model that made its vectors."""
         return self.meta("embedder")
 
+    @property
+    def apart(self) -> bool:
+        """Whether it is searched only by name, or from inside its folder."""
+        return self.meta("apart") == "yes"
+
+    @property
+    def roots(self) -> list[Path]:
+        """The folders and single files that were given to `index`."""
+        return [Path(row[0]) for row in self.db.rows("SELECT path FROM roots ORDER BY path")]
+
     def cached(self, build: Callable[["Collection"], T]) -> T:
         """`build(self)`, kept until the database changes. `build` is the key: pass a named function."""
         with self._cache_lock:

@@ -29,6 +29,7 @@ class Database:
                 path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._connection.row_factory = sqlite3.Row
+            self._inode = path.stat().st_ino
             self._migrate(kind)
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
@@ -64,6 +65,14 @@ class Database:
     def revision(self) -> tuple[int, int]:
         """Differs after any transaction, of this process or another."""
         return self._commits, self.value("PRAGMA data_version")
+
+    @property
+    def replaced(self) -> bool:
+        """Whether the open file has been deleted, or another has taken its place."""
+        try:
+            return self.path.stat().st_ino != self._inode
+        except FileNotFoundError:
+            return True
 
     def scrub(self) -> None:
         """Leave no byte of deleted rows in the file or its log."""

@@ -34,3 +34,31 @@ CREATE TABLE passages (
     text TEXT NOT NULL
 );
 CREATE INDEX passages_by_document ON passages (document_id, position);
+
+-- What was given to `index`: a folder or one file, with the globs that it leaves out.
+CREATE TABLE roots (path TEXT PRIMARY KEY, exclude TEXT NOT NULL) WITHOUT ROWID;
+
+-- Each file as it was when last tried. `digest` is of the bytes that its document came from, and
+-- `problem` says why the last try failed. A file with both keeps its last good text.
+CREATE TABLE files (
+    path TEXT PRIMARY KEY,
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,
+    digest TEXT,
+    reading TEXT NOT NULL,
+    problem TEXT
+) WITHOUT ROWID;
+
+-- A passage's vector is found by the hash of the text to embed, so that text which is repeated, moved or
+-- left alone in a changed file is embedded once.
+CREATE TABLE embeddings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key BLOB NOT NULL UNIQUE,
+    vector BLOB NOT NULL
+);
+
+CREATE TABLE passage_keys (
+    passage_id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
+    key BLOB NOT NULL
+);
+CREATE INDEX passage_keys_by_key ON passage_keys (key);
