@@ -1,0 +1,40 @@
+"""What says which document a passage is from: the document's card, and the lines embedded with the passage."""
+
+import re
+from collections import Counter
+
+from researcher.core.document import Document, Passage
+from researcher.language.words import STOP_WORDS, terms
+from researcher.store import cards
+from researcher.store.cards import Card
+from researcher.store.collection import Collection
+
+_OPENING_CHARS = 1500
+_SAMPLE_CHARS = 100_000
+_MOST_NAMES = 12
+_LEAST_USES = 3
+_NAME_OR_YEAR = re.compile(r"\b(?:[A-ZÀ-ÖØ-Þ]\w+|(?:19|20)\d\d\b)")
+_CONTEXT_CHARS = 200
+
+
+def extract(document: Document, passages: list[Passage], file: str) -> Card:
+    text = "\n".join(passage.text for passage in passages)[:_SAMPLE_CHARS]
+    return Card(terms(document.title), terms(text[:_OPENING_CHARS]), terms(" ".join(_usual_names(text))))
+
+
+def save(collection: Collection, document_id: int, passage_ids: list[int], extracted: Card) -> None:
+    cards.add(collection, document_id, extracted)
+
+
+def embedding_text(title: str, file: str, passage: Passage) -> str:
+    """The passage under its title and nearest headings, which its own words often leave unsaid."""
+    context = dict.fromkeys([title, *passage.headings[-2:]])
+    lines = [line[:_CONTEXT_CHARS] for line in context if not passage.text.startswith(line)]
+    return "\n".join([*lines, passage.text])
+
+
+def _usual_names(text: str) -> list[str]:
+    """The most used of the years, and of the words that are never written in lower case."""
+    ordinary = STOP_WORDS | {word for word in text.split() if word.isalpha() and word.islower()}
+    uses = Counter(word for word in map(str.lower, _NAME_OR_YEAR.findall(text)) if word not in ordinary)
+    return [word for word, count in uses.most_common(_MOST_NAMES) if count >= _LEAST_USES]
