@@ -1,0 +1,87 @@
+"""Names, known by their capitals, and what the words around one say that it is."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import Literal
+
+# "capitalised" is a word whose capital may only be that of a sentence, a heading or a label.
+NameKind = Literal["person", "organisation", "project", "term", "name", "capitalised"]
+
+CAPITAL = "A-Z" + "".join(c for c in map(chr, (*range(0xC0, 0x530), *range(0x1E00, 0x1F00))) if c.isupper())
+LEGAL_FORM = (
+    r"(?:Ltd|LTD|Limited|LIMITED|Inc|INC|Incorporated|Corp|CORP|Corporation|CORPORATION|Co|Company|LLC|L\.L\.C|"
+    r"LLP|L\.?P|[Pp]lc|PLC|Pty|Pvt|Pte|g?GmbH|AG|KG|UG|e\.V|eG|S\.?[Rr]\.?[Ll]|S\.?[Pp]\.?A|S\.?n\.?c|S\.a\.s|"
+    r"S\.?A\.?S|S\.?A\.?R\.?L|Sàrl|S\.?[AL]|Ltda|Lda|[BN]\.?V|AB|AS|A/S|ApS|Oyj?|Kft|s\.r\.o|[Ss]p\. z o\.o|K\.K)"
+)
+HONORIFIC = (
+    r"(?:Mr|Mrs|Ms|Mx|Miss|Dr|Dra|Prof|Sir|Rev|Cllr|Herrn?|Frau|Mme|Mlle|Sr|Sra|Sig|Sig\.ra|Dott|Dott\.ssa|"
+    r"Avv|Ing|Dhr|Mevr)"
+)
+PROJECT = r"(?i:project|progetto|projekt|projet|proyecto|projeto|operation|code[- ]?named?|nome in codice)"
+_INSTITUTION = re.compile(
+    r"\b(?:Bank|Banca|Banco|Group|Holdings?|Partners|Associates|University|College|School|Institute|Foundation|"
+    r"Trust|Association|Society|Council|Agency|Authority|Club|Hospital|Clinic|Studios?|Insurance|Cooperative)\b"
+)
+_ROLE = (
+    r"(?:C[EFOTIM]O|(?i:director|manager|officer|president|chair(?:man|woman)?|secretary|treasurer|head|lead|"
+    r"founder|partner|counsel|engineer|accountant|assistant|coordinator|supervisor|owner))\b"
+)
+_WORD = rf"[{CAPITAL}]\w{{0,40}}(?:(?:[-&]|['’](?!s\b))\w{{1,40}}){{0,3}}"
+_LINK = r"(?:&|of|of the|d[aeiou]|d[aeo]s|del|dell[ao]|de la|van|van de[nr]|von|ter|al|bin)"
+_RUN = re.compile(
+    rf"(?=[{CAPITAL}])(?<![\w@/-])(?P<honorific>{HONORIFIC}\.? )?"
+    rf"(?P<name>(?:[{CAPITAL}]\. ){{0,2}}{_WORD}(?: (?!{LEGAL_FORM}\b)(?:{_LINK} |[{CAPITAL}]\. )?{_WORD}){{0,7}})"
+    rf"(?P<form>(?:,? (?:& )?{LEGAL_FORM}\b(?:(?<=\.\w)\.)?){{1,3}})?"
+)
+_FIRST_WORD = re.compile(rf"\S+ (?:{_LINK} (?=[{CAPITAL}]))?")
+_PROJECT_FIRST = re.compile(rf"{PROJECT} (?!{_ROLE})[{CAPITAL}]")
+_PROJECT_BEFORE = re.compile(rf"\b{PROJECT}(?:(?<=name):)? [\"“'‘«]?$")
+_PROJECT_AFTER = re.compile(r" (?:project|programme|initiative)\b")
+_PERSON_BEFORE = re.compile(rf"(?:\b{_ROLE}[,:]?|\b(?i:signed|by|name|from|to|attn|contact|author):|/s/) $")
+_PERSON_AFTER = re.compile(rf"(?:, | \(| [|–—-] )(?:[\w&-]{{1,20}} ){{0,3}}{_ROLE}| [<(][\w.]{{1,40}}@")
+_DEFINED_AFTER = re.compile(r"[\"”»'’](?:\)|,? (?:means|shall|has the meaning|refers|or|and)\b)")
+_OPENERS = " \t\"“‘'«(*_[•–—-"
+_LOOK_BACK = 24
+# These open sentences so often that a short document need not also show them in lower case.
+_FUNCTION_WORDS = frozenset(
+    "a after all also although an and any are as at because before both but by dear during each every for from "  # noqa: SIM905
+    "he her his how however i if in is it its no not of on one or our she since so some such that the their "
+    "then there these they this those to under unless until upon we what when where which while who why with "
+    "you your das der die ein eine el il la las le les los un una une".split()
+)
+
+
+def find_names(text: str, lower_case: Container[str]) -> Iterator[tuple[NameKind, int, int]]:
+    """`lower_case` holds the words that the document also writes without a capital."""
+    for run in _RUN.finditer(text):
+        start, end = run.start("name"), run.end()
+        before = text[max(0, start - _LOOK_BACK) : start]
+        opens = not run["honorific"] and before.rstrip(_OPENERS)[-1:] in ".!?:|\n)"
+        first = run["name"].partition(" ")[0].lower()
+        kind = _kind(run, before)
+        if first in _FUNCTION_WORDS or (opens and not kind and first in lower_case):
+            if not (dropped := _FIRST_WORD.match(text, start, run.end("name"))):
+                continue
+            start, opens = dropped.end(), False
+            kind = "project" if _PROJECT_FIRST.match(text, start, end) else kind
+        if end - start > 1:
+            yield kind or ("capitalised" if opens and " " not in text[start:end] else "name"), start, end
+
+
+def _kind(run: re.Match[str], before: str) -> NameKind | None:
+    text, name, end = run.string, run["name"], run.end()
+    if run["honorific"]:
+        return "person"
+    if before[-1:] in "\"“«'‘" and _DEFINED_AFTER.match(text, end):
+        return "project" if _PROJECT_FIRST.match(name) or _PROJECT_BEFORE.search(before) else "term"
+    if run["form"] and name.lower() not in _FUNCTION_WORDS:
+        return "organisation"
+    if " " not in name:
+        is_project = _PROJECT_AFTER.match(text, end) or ("o" in before and _PROJECT_BEFORE.search(before))
+        return "project" if is_project else None
+    if _PROJECT_FIRST.match(name):
+        return "project"
+    if _INSTITUTION.search(name):
+        return "organisation"
+    introduced = _PERSON_AFTER.match(text, end) or _PERSON_BEFORE.search(before)
+    return "person" if introduced and name.count(" ") <= 3 and not re.search(_ROLE, name) else None
