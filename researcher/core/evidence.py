@@ -27,6 +27,8 @@ class Evidence:
     role: Role = "match"
     standing: Standing = "current"
     effective: str | None = None  # the ISO date from which the text applies
+    clause: int | None = None  # shared by the versions of one statement, within a collection
+    via: str | None = None  # the name that led here, for a hop
     passage_id: int | None = None
     document_id: int | None = None
     signals: tuple[tuple[str, float], ...] = ()  # what put it at this rank

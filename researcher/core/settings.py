@@ -53,6 +53,7 @@ class Settings:
     embed_model: str | None = None
     chunk_size: Annotated[int, Meta(ge=100)] = 1000
     chunk_overlap: Annotated[int, Meta(ge=0)] = 200
+    read_timeout: Seconds = 120.0  # for a file, and as long again for each of its megabytes
     top_k: Count = 8
     search_type: Literal["mmr", "similarity"] = "mmr"
     router: Literal["classifier", "llm"] = "classifier"

@@ -48,7 +48,7 @@ _SCALE = rf"(?a:{'|'.join(_SCALES)})\b"
 _IN_WORDS = rf"(?:{_SMALL}|a(?= {_SCALE}))(?:[- ]{_SCALE}(?:(?: and)?[- ]{_SMALL})?){{0,8}}"
 _IN_DIGITS = (
     r"\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}){1,6}(?:[.,]\d{1,6})?"
-    r"|\d{1,3}(?: \d{3}){1,6}(?:[.,]\d{1,2})?(?= ?(?:€|EUR|CHF|euro|kr))"  # a plain space may part two numbers
+    r"|\d{1,3}(?: \d{3}){1,6}(?:[.,]\d{1,2})?(?= ?(?:€|EUR|CHF|euro|kr))"  # or it is two numbers
     r"|\d{1,24}(?:[.,]\d{1,12}){0,7}"
 )
 _CODE = rf"(?-i:{'|'.join(_CODES.split())})"

@@ -9,6 +9,7 @@ from researcher.store.database import Database
 
 T = TypeVar("T")
 DATABASE_FILE = "collection.sqlite"
+VECTORS_FILE = "vectors.faiss"
 
 
 class Collection:

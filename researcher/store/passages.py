@@ -51,6 +51,11 @@ def of_document(collection: Collection, document_id: int) -> list[StoredPassage]
     return [_passage(row) for row in collection.db.rows(sql, [document_id])]
 
 
+def ids_of(collection: Collection, document_ids: Iterable[int]) -> list[int]:
+    sql = "SELECT id FROM passages WHERE document_id IN (SELECT value FROM json_each(?))"
+    return [id for (id,) in collection.db.rows(sql, [json.dumps(list(document_ids))])]
+
+
 def as_evidence(collection: Collection, stored: Iterable[StoredPassage]) -> list[Evidence]:
     """A passage whose document has just been removed is left out."""
     known = documents(collection)

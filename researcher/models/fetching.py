@@ -1,0 +1,64 @@
+"""Download an encoder's published weights, and build them for onnxruntime."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from researcher.core.errors import ModelError, Refused
+from researcher.core.events import Reporter
+from researcher.models.catalogue import EncoderModel
+from researcher.models.encoder import GRAPH_FILE, TOKENIZER_FILE, gpu_providers
+from researcher.net.door import Door
+
+
+def fetch(model: EncoderModel, folder: Path, door: Door, report: Reporter) -> None:
+    """`folder` appears whole or not at all."""
+    try:
+        door.permit("download", "huggingface.co", model.repository)
+    except Refused:
+        raise ModelError(
+            f"the {model.purpose} is not on this machine yet, and --offline forbids fetching it. "
+            "Run `research doctor --fetch` once, while online."
+        ) from None
+    report.note(f"Fetching the {model.purpose}, {model.name} ({model.download_megabytes} MB, once only).")
+    from filelock import FileLock
+
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            if not folder.exists():
+                _build(model, Path(scratch)).rename(folder)
+    except OSError as error:
+        raise ModelError(f"cannot write the {model.purpose} to {folder}: {error}. Free some space.") from None
+
+
+def _build(model: EncoderModel, scratch: Path) -> Path:
+    from researcher.models import bert
+
+    built = scratch / "built"
+    built.mkdir()
+    config, tokenizer, weights = (
+        _download(model, name, scratch) for name in ("config.json", TOKENIZER_FILE, "model.safetensors")
+    )
+    shutil.copyfile(tokenizer, built / TOKENIZER_FILE)
+    bert.build(weights, config, built / GRAPH_FILE, int8=not gpu_providers())
+    return built
+
+
+def _download(model: EncoderModel, name: str, scratch: Path) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.utils import disable_progress_bars, logging
+
+    if isinstance(cached := try_to_load_from_cache(model.repository, name, revision=model.revision), str):
+        return Path(cached)
+    logging.set_verbosity_error()
+    disable_progress_bars()
+    try:
+        return Path(
+            hf_hub_download(model.repository, name, revision=model.revision, local_dir=scratch, token=False)
+        )
+    except Exception as error:  # the hub's own errors, or those of whichever HTTP library it uses
+        raise ModelError(
+            f"cannot fetch the {model.purpose} from huggingface.co ({type(error).__name__}). "
+            "Connect to the internet, then run `research doctor --fetch`."
+        ) from error

@@ -1,0 +1,72 @@
+"""What a specialist declares, and what it is given. Plug-ins are written against this file."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, Any, Literal
+
+from researcher.core.errors import Refused
+from researcher.core.events import SILENT, Reporter
+from researcher.core.evidence import Evidence
+from researcher.core.results import Tier
+
+if TYPE_CHECKING:
+    from researcher.models.chat import ChatModel
+    from researcher.resources import Resources
+    from researcher.store.collection import Collection
+
+Tool = Literal["search", "model", "call", "workspace"]
+Worker = Callable[["Task"], Sequence[Evidence]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Specialist:
+    """It is picked for a question that matches `cues`, or, with none, that is near its description or examples."""
+
+    name: str
+    description: str
+    build: Callable[[], Worker]  # called on first use, so heavy imports belong inside it
+    examples: tuple[str, ...] = ()
+    cues: str | None = None  # a regular expression, matched in any letter case
+    tools: tuple[Tool, ...] = ()
+    tier: Tier = "standard"
+    outside: bool = False  # if so, its question is cleared of private terms, and needs the user's consent
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Task:
+    """One question for one specialist, with the tools that it declared and no others."""
+
+    question: str
+    as_of: date | None = None
+    within: tuple[str, ...] = ()  # the user's `--in` globs
+    report: Reporter = SILENT
+    _tools: Mapping[Tool, Any] = field(default_factory=dict, repr=False)
+
+    def search(self, question: str) -> list[Evidence]:
+        """The tool "search": passages from the collections in play."""
+        return list(self._tool("search")(question))
+
+    def call(self, specialist: str, question: str) -> list[Evidence]:
+        """The tool "call": another specialist's findings."""
+        return list(self._tool("call")(specialist, question))
+
+    def write(self, instructions: str, prompt: str) -> str | None:
+        """The tool "model": the chat model's reply, or None where there is no model."""
+        model = self._model()
+        return model.complete(instructions, prompt, self.report).text if model else None
+
+    # What follows is for the built-in specialists, and no part of the public API.
+
+    def _model(self) -> "ChatModel | None":
+        model: ChatModel | None = self._tool("model")()
+        return model
+
+    def _workspace(self) -> tuple["Resources", Sequence["Collection"]]:
+        workspace: tuple[Resources, Sequence[Collection]] = self._tool("workspace")
+        return workspace
+
+    def _tool(self, name: Tool) -> Any:
+        if name not in self._tools:
+            raise Refused(f'it used the tool "{name}", which it did not declare. Add that to its `tools`.')
+        return self._tools[name]
