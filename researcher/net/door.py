@@ -4,15 +4,38 @@ from typing import Literal
 
 from researcher.core.errors import Refused
 from researcher.core.settings import Settings
+from researcher.net.addresses import is_loopback, shown
+from researcher.net.keys import redacted
+from researcher.net.sent_log import SentLog
 
 Purpose = Literal["search", "page", "download", "model", "tool"]
+_ACTS: dict[Purpose, str] = {
+    "search": "searching {}",
+    "page": "fetching {}",
+    "download": "downloading from {}",
+    "model": "using the model server at {}",
+    "tool": "calling the tool {}",
+}
 
 
 class Door:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._log = SentLog(settings.home)
 
     def permit(self, purpose: Purpose, destination: str, detail: str = "") -> None:
-        """Raise `Refused`, or log that `detail` is about to leave for `destination`."""
-        if self._settings.offline and purpose != "model":
-            raise Refused(f"--offline forbids this {purpose}. Run without --offline.")
+        """Raise `Refused`, or log that `detail` is about to leave for `destination`.
+
+        A model server's `destination` is its URL. `detail` is kept, so it is never a prompt.
+        """
+        if purpose == "model" and is_loopback(destination):
+            return
+        destination = redacted(shown(destination), self._settings)
+        if self._settings.offline:
+            raise Refused(f"--offline forbids {_ACTS[purpose].format(destination)}. Run without --offline.")
+        if purpose == "model" and not self._settings.allow_remote_model:
+            raise Refused(
+                f"the model server at {destination} is not on this machine, and would be sent your "
+                "documents' text. To allow that, set RESEARCHER_ALLOW_REMOTE_MODEL=true."
+            )
+        self._log.add(purpose, destination, redacted(detail, self._settings))
