@@ -1,0 +1,235 @@
+"""Cut a document into passages that follow its sections, paragraphs, sentences and table rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import groupby
+from math import inf
+
+from researcher.core.document import Document, Paragraph, Passage, Section, Table
+from researcher.language.sentences import sentence_spans
+
+_CAPTION = 200  # the most text before a table that is taken for its caption
+
+
+class _Cut(IntEnum):
+    """What it costs to start a passage at a piece. Any passage costs `_PASSAGE`."""
+
+    PAGE = -12
+    SECTION = -3
+    PARAGRAPH = 2
+    SENTENCE = 8
+    CLAUSE = 14
+    WORD = 24
+    HEADING = 200  # just after one
+
+
+_PASSAGE, _TINY = 10, 40
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    text: str
+    joint: str  # what stands between it and the piece before
+    cut: int
+    section: int
+    page: int | None
+
+
+def row_line(cells: Iterable[str]) -> str:
+    return " | ".join(cells)
+
+
+def heading_line(section: Section) -> str:
+    """The heading, unless it is run into the section's first paragraph."""
+    first = section.blocks[0] if section.blocks else None
+    run_in = section.label and isinstance(first, Paragraph) and first.text.startswith(section.heading)
+    return "" if run_in else section.heading
+
+
+def document_text(document: Document) -> str:
+    parts = []
+    for section in document.sections:
+        parts.append(heading_line(section))
+        for block in section.blocks:
+            if isinstance(block, Table):
+                parts.append("\n".join(row_line(row) for row in (block.header, *block.rows) if row))
+            else:
+                parts.append(block.text)
+    return "\n\n".join(filter(None, parts))
+
+
+def cut_passages(document: Document, size: int, overlap: int) -> list[Passage]:
+    """Passages of at most `size` characters. They overlap only where a paragraph has to be cut."""
+    return list(_Cutter(document, size, min(overlap, size // 2)).passages())
+
+
+class _Cutter:
+    def __init__(self, document: Document, size: int, overlap: int) -> None:
+        self._document, self._size, self._overlap = document, size, overlap
+        self._paths: list[tuple[int, ...]] = []  # each section's ancestors, and itself
+        path: tuple[int, ...] = ()
+        for n, section in enumerate(document.sections):
+            path = (*(k for k in path if 0 < document.sections[k].level < section.level), n)
+            self._paths.append(path)
+
+    def passages(self) -> Iterator[Passage]:
+        pending: list[_Piece] = []
+        for n, section in enumerate(self._document.sections):
+            if pending and not self._may_share(pending[-1].section, n):
+                yield from self._text(pending)
+                pending = []
+            cut: int = _Cut.SECTION + min(section.level, 4) - 1
+            if pending and not self._document.sections[n - 1].blocks:
+                cut = _Cut.HEADING
+            if heading := heading_line(section):
+                pending += self._pieces(heading, cut, n, section.page)
+                cut = _Cut.HEADING
+            for block in section.blocks:
+                if isinstance(block, Table):
+                    caption = self._caption(pending, n)
+                    if any(self._document.sections[p.section].heading != p.text for p in pending):
+                        yield from self._text(pending)
+                    yield from self._table(block, caption, n)
+                    pending = []
+                else:
+                    if pending and pending[-1].page != block.page and cut != _Cut.HEADING:
+                        cut = _Cut.PAGE if pending[-1].text.endswith((".", "”", ")")) else _Cut.SECTION
+                    pending += self._pieces(block.text, cut, n, block.page)
+                cut = _Cut.PARAGRAPH + 6 * (isinstance(block, Paragraph) and block.text.endswith(":"))
+        yield from self._text(pending)
+
+    def _may_share(self, before: int, after: int) -> bool:
+        """Sub-clauses of one parent may share a passage; a heading with no text goes with what follows."""
+        sections = self._document.sections
+        if not sections[before].blocks:
+            return True
+        if not sections[after].label:
+            return False
+        if len(self._paths[after]) == 1:  # 3.1 and 3.2 are still siblings where no heading says "3"
+            parents = {sections[k].label.rpartition(".")[0] for k in (self._paths[before][0], after)}
+            return len(parents) == 1 and parents != {""}
+        parent = self._paths[after][-2]
+        clause = "." in sections[after].label or not sections[after].title
+        return clause and parent in self._paths[before]
+
+    def _pieces(self, text: str, cut: int, section: int, page: int | None) -> Iterator[_Piece]:
+        end = 0
+        for start, stop, inner in self._spans(text):
+            yield _Piece(
+                text[start:stop], text[end:start] if end else "\n", inner if end else cut, section, page
+            )
+            end = stop
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int, _Cut]]:
+        if len(text) <= self._size // 2:
+            yield 0, len(text), _Cut.PARAGRAPH
+            return
+        step = max(1, self._size // 5)
+        for start, end in sentence_spans(text):
+            cut = _Cut.SENTENCE
+            while end - start > (self._size * 0.8 if cut == _Cut.SENTENCE else step):
+                window = start + step // 3, start + step + 1
+                stop = (text.rfind("; ", *window) + 1) or (text.rfind(", ", *window) + 1)
+                stop = stop or max(text.rfind(" ", *window), 0)
+                stop = stop if stop > start else start + step
+                yield start, stop, cut
+                cut = _Cut.CLAUSE if text[stop - 1] == ";" else _Cut.WORD
+                start = stop + (text[stop] == " ")
+            if start < end:
+                yield start, end, cut
+
+    def _text(self, pieces: Sequence[_Piece]) -> Iterator[Passage]:
+        for start, end in self._cheapest_cuts(pieces):
+            room = min(self._overlap, self._size - len(_joined(pieces[start:end])))
+            while pieces[start].joint != "\n":
+                room -= len(pieces[start - 1].text) + len(pieces[start].joint)
+                if room < 0:
+                    break
+                start -= 1
+            pages: Counter[int | None] = Counter()
+            for piece in pieces[start:end]:
+                pages[piece.page] += len(piece.text)
+            page = pages.most_common(1)[0][0]
+            yield self._passage(_joined(pieces[start:end]), self._holder(pieces[start:end]), page)
+
+    def _cheapest_cuts(self, pieces: Sequence[_Piece]) -> list[tuple[int, int]]:
+        """Few passages, none tiny, each starting at as strong a boundary as can be had."""
+        costs, starts = [0.0], [0]
+        for end in range(1, len(pieces) + 1):
+            best, best_start, length = inf, end - 1, 0
+            for start in range(end - 1, -1, -1):
+                length += len(pieces[start].text)
+                if length > self._size and start < end - 1:
+                    break
+                fill = length / self._size
+                cost = costs[start] + pieces[start].cut + _PASSAGE + 4 * fill * fill
+                cost += _TINY * (1 - 4 * fill) if fill < 0.25 else 0
+                if cost < best:
+                    best, best_start = cost, start
+                length += len(pieces[start].joint)
+            costs.append(best)
+            starts.append(best_start)
+        spans, end = [], len(pieces)
+        while end:
+            spans.append((starts[end], end))
+            end = starts[end]
+        return spans[::-1]
+
+    def _holder(self, pieces: Sequence[_Piece]) -> int:
+        """The deepest section that holds them all. Bare headings in front don't count."""
+        sections = [n for n, _ in groupby(piece.section for piece in pieces)]
+        paths = [self._paths[n] for n in sections if self._document.sections[n].blocks]
+        paths = paths or [self._paths[sections[-1]]]
+        shared = [n for n in paths[0] if n in paths[-1]]
+        return shared[-1] if shared else paths[0][0]
+
+    def _caption(self, pending: Sequence[_Piece], section: int) -> str:
+        """The headings and short lines that lead into a table."""
+        start, room = len(pending), min(_CAPTION, self._size // 4)
+        while start and pending[start - 1].joint == "\n":
+            piece = pending[start - 1]
+            room -= len(piece.text) + 1
+            if room < 0 or (piece.section != section and self._document.sections[piece.section].blocks):
+                break
+            start -= 1
+        return _joined(pending[start:])
+
+    def _table(self, table: Table, caption: str, section: int) -> Iterator[Passage]:
+        header, rows = row_line(table.header), [row_line(row) for row in table.rows]
+        if len(header) > self._size * 0.6 or not rows:  # repeating it would leave no room for the rows
+            header, rows = "", [header, *rows]
+        room = self._size - len(header) - 1
+        lines = [part for row in rows for part in self._fit(row, room)]
+        total = sum(len(line) + 1 for line in lines)
+        even = total / max(1, -(-total // max(1, room)))
+        held: list[str] = []
+        length = 0
+        for line in [*lines, None]:
+            if held and (line is None or length + len(line) > room or length >= even):
+                text = "\n".join(filter(None, [header, *held]))
+                yield self._passage(text, section, table.page, caption=caption)
+                held, length = [], 0
+            if line:
+                held.append(line)
+                length += len(line) + 1
+
+    def _fit(self, row: str, room: int) -> Iterator[str]:
+        """A row stays whole, unless it is so long that it can only be prose set in a table."""
+        if len(row) <= max(room, 1) + self._size:
+            yield row
+            return
+        pieces = list(self._pieces(row, _Cut.PARAGRAPH, 0, None))
+        yield from (_joined(pieces[start:end]) for start, end in self._cheapest_cuts(pieces))
+
+    def _passage(self, text: str, section: int, page: int | None, caption: str | None = None) -> Passage:
+        path = [self._document.sections[n].heading for n in self._paths[section]]
+        # A table passage starts with its header, so its caption joins the headings.
+        path += [line for line in (caption or "").split("\n") if line not in path]
+        kind = "text" if caption is None else "table"
+        return Passage(text, section, tuple(filter(None, path)), page, kind, page in self._document.ocr_pages)
+
+
+def _joined(pieces: Sequence[_Piece]) -> str:
+    return "".join(piece.joint + piece.text for piece in pieces)[len(pieces[0].joint) :] if pieces else ""

@@ -1,0 +1,145 @@
+"""HTML. A web page gives its article; any other HTML document gives all of its text."""
+
+import re
+from collections.abc import Iterator
+
+import lxml.html
+from lxml import etree
+from lxml.html import HtmlElement
+
+from researcher.core.document import Document, Paragraph, Table
+from researcher.core.errors import UnreadableFile
+from researcher.ingest.chunking import row_line
+from researcher.ingest.readers.decoding import decode
+from researcher.ingest.readers.grids import make_table
+from researcher.ingest.structure import Block, Heading, Verbatim, build_document, tidy, with_title
+
+_UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "ix:header"}
+_BLOCKS = frozenset(
+    """
+    address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure
+    footer form header hr li main nav ol p section summary table tbody td tfoot th thead tr ul
+    """.split()  # noqa: SIM905
+)
+_HEADING = re.compile("h[1-6]")
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_SITE_LINKS = 10  # a document has hardly any links that stand outside its sentences
+
+
+def read(data: bytes, name: str) -> Document:
+    root = _parse(decode(data))
+    title = tidy(root.findtext(".//title") or "")
+    heading = tidy(next(root.iter("h1"), lxml.html.Element("h1")).text_content())
+    article = _article(root) if _is_web_page(root) else []
+    document = build_document(with_title(article or _Walk(root).blocks), name)
+    if article:
+        document.title = (heading if heading and heading in title else title) or document.title
+    elif document.title == name:
+        document.title = title or name
+    return document
+
+
+def article_text(data: bytes, charset: str | None = None) -> str:
+    """A fetched page's article, one paragraph or table row to a line, or "" if it has none."""
+    try:
+        root = _parse(decode(data, charset))
+    except UnreadableFile:
+        return ""
+    parts = (
+        "\n".join(row_line(row) for row in (block.header, *block.rows) if row)
+        if isinstance(block, Table)
+        else tidy(block.text)
+        for block in _article(root)
+    )
+    return "\n\n".join(filter(None, parts))
+
+
+def html_blocks(text: str) -> list[Block]:
+    return _Walk(_parse(text)).blocks
+
+
+def _parse(text: str) -> HtmlElement:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(text.encode(errors="replace"), parser)
+    return lxml.html.Element("html") if root is None else root
+
+
+def _is_web_page(root: HtmlElement) -> bool:
+    if root.xpath("//nav | //article | //meta[starts-with(@property, 'og:')]"):
+        return True
+    outward = [link for link in root.iter("a") if not link.get("href", "#").startswith("#")]
+    return sum(not tidy(link.tail or "") for link in outward) > _SITE_LINKS
+
+
+def _article(root: HtmlElement) -> list[Block]:
+    import trafilatura
+
+    found = trafilatura.extract(root, output_format="html", include_comments=False)
+    return html_blocks(found) if found else []
+
+
+class _Walk:
+    """The visible text under an element, as blocks."""
+
+    def __init__(self, root: HtmlElement) -> None:
+        self.blocks: list[Block] = []
+        self._line: list[str] = []
+        self._prefix = ""
+        self._children(root)
+        self._end_line()
+
+    def _children(self, parent: HtmlElement) -> None:
+        self._line.append(parent.text or "")
+        start = parent.get("start", "1")
+        number = int(start) if start.isdecimal() else 1
+        for child in parent:
+            if child.tag == "li":
+                self._end_line()
+                self._prefix = f"{number}. " if parent.tag == "ol" else "- "
+                number += 1
+            self._element(child)
+            self._line.append(child.tail or "")
+
+    def _element(self, element: HtmlElement) -> None:
+        tag = str(element.tag)
+        if tag in _UNSEEN or "hidden" in element.attrib or _HIDDEN.search(element.get("style", "")):
+            return
+        if tag in _BLOCKS or tag == "pre" or _HEADING.fullmatch(tag):
+            self._end_line()
+        if _HEADING.fullmatch(tag):
+            self.blocks.append(Heading(_flat(element), int(tag[1])))
+        elif tag == "pre":
+            self.blocks += map(Verbatim, element.text_content().splitlines())
+        elif tag == "table" and (rows := _data_rows(element)):
+            self.blocks += [Verbatim(_flat(caption)) for caption in element.findall("caption")]
+            self.blocks += make_table(rows)
+        else:
+            self._children(element)
+            if tag in _BLOCKS:
+                self._end_line()
+            if tag == "li":
+                self._prefix = ""
+
+    def _end_line(self) -> None:
+        if text := tidy("".join(self._line)):
+            self.blocks.append(Paragraph(self._prefix + text))
+            self._prefix = ""
+        self._line = []
+
+
+def _flat(element: HtmlElement) -> str:
+    return " ".join(block.text for block in _Walk(element).blocks if not isinstance(block, Table))
+
+
+def _data_rows(table: HtmlElement) -> list[list[str]]:
+    """Empty for a table that only lays out the page."""
+    if table.xpath(".//table | .//h1 | .//h2 | .//h3"):
+        return []
+    return [list(_cells(row)) for row in table.iter("tr")]
+
+
+def _cells(row: HtmlElement) -> Iterator[str]:
+    for cell in row.iter("td", "th"):
+        yield _flat(cell)
+        span = cell.get("colspan", "1")
+        yield from [""] * (min(int(span), 50) - 1 if span.isdecimal() else 0)
