@@ -61,7 +61,9 @@ class ChatModels:
                 fix = "load one there" if self._settings.openai_url else f"run `ollama pull {USUAL_MODEL}`"
                 self._report.note(f"{_QUOTING} {self._server} has no chat model. For written answers, {fix}.")
             elif model.name != USUAL_MODEL:
-                self._report.note(f"Using the model {model.name}. Name another with --model or RAG_LLM_MODEL.")
+                self._report.note(
+                    f"Using the model {model.name}. Name another with --model or RAG_LLM_MODEL."
+                )
             return model
         return None
 

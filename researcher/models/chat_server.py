@@ -61,4 +61,6 @@ class ModelServer:
                 socket.create_connection((parts.hostname, port), deadline.left).close()
         from researcher.net.http import request_json
 
-        return request_json("POST" if "json" in request else "GET", self.url + path, shape, deadline, **request)
+        return request_json(
+            "POST" if "json" in request else "GET", self.url + path, shape, deadline, **request
+        )

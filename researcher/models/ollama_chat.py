@@ -47,4 +47,6 @@ def _forbid_truncation(request: httpx.Request) -> httpx.Request:
     """
     headers = {name: value for name, value in request.headers.items() if name != "content-length"}
     body = json.loads(request.content) | {"truncate": False}
-    return httpx.Request(request.method, request.url, headers=headers, json=body, extensions=request.extensions)
+    return httpx.Request(
+        request.method, request.url, headers=headers, json=body, extensions=request.extensions
+    )

@@ -61,7 +61,10 @@ class OpenAiCompatible(ModelServer):
         from researcher.net.http import error_text, post_for_lines
 
         # The protocol has no flag against silent truncation, so what can't fit is never sent.
-        if sum(len(text) for _, text in request.messages) > self._settings.context_tokens * _MOST_CHARS_A_TOKEN:
+        if (
+            sum(len(text) for _, text in request.messages)
+            > self._settings.context_tokens * _MOST_CHARS_A_TOKEN
+        ):
             raise Fault("status", "cannot be sent a prompt that exceeds its context window", 400)
         self._door.permit("model", self.url, f"chat with {request.model}")
         reason, ending = None, Ending(False, 0, 0)

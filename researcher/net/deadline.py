@@ -66,7 +66,9 @@ class Pending(Generic[T]):
         try:
             while (item := self._arrived.get(timeout=self._deadline.left)) is not None:
                 if isinstance(item, Exception):
-                    raise self._deadline.missed if isinstance(item, Fault) and item.kind == "timeout" else item
+                    raise (
+                        self._deadline.missed if isinstance(item, Fault) and item.kind == "timeout" else item
+                    )
                 yield item[0]
                 self._deadline.check()
         except queue.Empty:

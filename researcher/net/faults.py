@@ -41,7 +41,7 @@ def unreadable() -> Fault:
 
 @contextmanager
 def as_faults() -> Iterator[None]:
-    """Around a library's call. None has one root for its errors, and rubbish from a server raises anything."""
+    """Around a library's call. Their errors share no root, and rubbish from a server raises anything."""
     try:
         yield
     except ResearcherError:

@@ -15,7 +15,7 @@ FIRST_WAIT = 0.25
 
 def with_retries(attempt: Callable[[], T], deadline: Deadline, safe: Callable[[], bool] = lambda: True) -> T:
     """`safe` says whether it can still be done over. A wait that would pass the deadline is not begun."""
-    backoff = tenacity.wait_exponential_jitter(FIRST_WAIT, jitter=FIRST_WAIT)
+    backoff = tenacity.wait_exponential_jitter(multiplier=FIRST_WAIT, jitter=FIRST_WAIT)
 
     def wait(state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None

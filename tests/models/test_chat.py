@@ -46,7 +46,12 @@ def test_a_reply_is_streamed_and_counted(model, fake_ollama, events):
     assert said == Completion("Sixty days [1].", True)
     assert [event.text for event in events if isinstance(event, Token)] == ["Sixty", " days", " [1]."]
     assert [(e.model, e.output_tokens) for e in events if isinstance(e, ModelUsed)] == [("llama3.2", 3)]
-    assert [turn["role"] for turn in fake_ollama.chats[0]["messages"]] == ["system", "user", "assistant", "user"]
+    assert [turn["role"] for turn in fake_ollama.chats[0]["messages"]] == [
+        "system",
+        "user",
+        "assistant",
+        "user",
+    ]
 
 
 def test_a_reply_cut_by_length_is_not_finished(model, fake_ollama):
@@ -138,7 +143,9 @@ def test_a_cloud_model_is_refused_before_it_is_looked_up(models, fake_ollama, na
     assert fake_ollama.bodies("/api/show") == []
 
 
-@pytest.mark.parametrize(("name", "fix"), [("absent", "ollama pull absent"), ("nomic-embed-text", "not a chat")])
+@pytest.mark.parametrize(
+    ("name", "fix"), [("absent", "ollama pull absent"), ("nomic-embed-text", "not a chat")]
+)
 def test_a_named_model_must_be_there(models, fake_ollama, name, fix):
     with pytest.raises(ModelError, match=fix):
         models(ollama_host=fake_ollama.host).get(name=name)

@@ -31,7 +31,8 @@ def test_the_end_of_an_overlong_text_still_counts(fake_ollama):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("embed:cloud", "cloud model"), ("absent", "ollama pull"), ("llama3.2", "not an embed")]
+    ("name", "cause"),
+    [("embed:cloud", "cloud model"), ("absent", "ollama pull"), ("llama3.2", "not an embed")],
 )
 def test_a_model_that_cannot_be_used_gets_no_text(fake_ollama, name, cause):
     with pytest.raises(ModelError, match=cause):

@@ -34,7 +34,7 @@ class Response:
 
 @dataclass
 class Reply:
-    """A chat reply that ends with "stop", "length", "error" (an error line) or "unfinished" (no last line)."""
+    """A reply that ends with "stop", "length", "error" (an error line) or "unfinished" (no last line)."""
 
     text: str
     ending: str = "stop"
@@ -72,7 +72,11 @@ class _Handler(BaseHTTPRequestHandler):
             body, kind = json.dumps(body), "application/json"
         body = body.encode() if isinstance(body, str) else body
         self.send_response(response.status)
-        for name, value in {"Content-Type": kind, "Content-Length": len(body), **(response.headers or {})}.items():
+        for name, value in {
+            "Content-Type": kind,
+            "Content-Length": len(body),
+            **(response.headers or {}),
+        }.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
@@ -135,7 +139,7 @@ class FakeOllama(FakeServer):
     @property
     def prompts(self):
         """All the text of each chat request."""
-        return ["\n".join(message["content"] for message in chat["messages"]) for chat in self.chats]
+        return ["\n".join(message.get("content", "") for message in chat["messages"]) for chat in self.chats]
 
     def respond(self, request):
         path, body = request.path, request.body
@@ -147,7 +151,7 @@ class FakeOllama(FakeServer):
             return Response({"error": f"model '{body.get('model')}' not found"}, 404)
         if path == "/api/show":
             return Response(model)
-        texts = body.get("input") or ["".join(message["content"] for message in body["messages"])]
+        texts = body.get("input") or ["".join(message.get("content", "") for message in body["messages"])]
         tokens = max(map(len, texts)) // 4
         window = body.get("options", {}).get("num_ctx", model["model_info"]["llama.context_length"])
         if tokens > window and body.get("truncate") is False:
@@ -242,7 +246,9 @@ class FakeWeb(FakeServer):
             return Response({"results": self.hits, "unresponsive_engines": []})
         if request.path == self.DUCKDUCKGO:
             row = '<div class="result__body"><h2>{title}</h2><a href="{url}">{content}</a></div>'
-            rows = (row.format_map({key: html.escape(text) for key, text in hit.items()}) for hit in self.hits)
+            rows = (
+                row.format_map({key: html.escape(text) for key, text in hit.items()}) for hit in self.hits
+            )
             return Response(f"<html><body>{''.join(rows)}</body></html>")
         return self.pages.get(request.path) or super().respond(request)
 
