@@ -30,8 +30,10 @@ class ChatModels:
         self._lock = threading.Lock()
 
     def get(self, tier: Tier = "standard", name: str | None = None) -> ChatModel | None:
+        return self.choose(name or self._settings.tiers.get(tier) or self._settings.llm_model)
+
+    def choose(self, name: str | None) -> ChatModel | None:
         """None when no model is named and none can be had. A named one that can't be had is an error."""
-        name = name or self._settings.tiers.get(tier) or self._settings.llm_model
         with self._lock:
             if name not in self._chosen:
                 self._chosen[name] = self._named(name) if name else self._unnamed()
@@ -39,13 +41,13 @@ class ChatModels:
 
     def _named(self, name: str) -> ChatModel | None:
         try:
-            return self._choose(name)
+            return self._built(name)
         except Fault as fault:
             raise self._server.explained(fault, None) from fault
 
     def _unnamed(self) -> ChatModel | None:
         try:
-            model = self._choose(None)
+            model = self._built(None)
         except Refused as refusal:
             self._report.warn(f"{_QUOTING.lower()} {refusal}")
         except Fault as fault:
@@ -67,6 +69,6 @@ class ChatModels:
             return model
         return None
 
-    def _choose(self, name: str | None) -> ChatModel | None:
+    def _built(self, name: str | None) -> ChatModel | None:
         chosen = self._server.choose(name)
         return ChatModel(*chosen, self._server, self._settings) if chosen else None

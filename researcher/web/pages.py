@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from researcher.core.errors import UnreadableFile
 from researcher.core.events import Reporter
 from researcher.core.settings import Settings
 from researcher.ingest.readers.html import article_text
@@ -24,13 +23,13 @@ class Page:
     note: str | None = None  # why the text is only the provider's
 
 
-def read_pages(hits: Sequence[Hit], settings: Settings, door: Door, report: Reporter) -> list[Page]:
-    """All at once, under one deadline. A hit with no text of either kind is left out."""
+def read_pages(hits: Sequence[Hit], settings: Settings, door: Door, report: Reporter) -> dict[str, Page]:
+    """By the hit's URL, all fetched at once. A hit with no text of either kind is left out."""
     with report.step("pages", f"{len(hits)} to fetch"):
         deadline = Deadline(settings.page_timeout)
         fetches = [deadline.start(partial(fetch_page, hit.url, settings, door, deadline)) for hit in hits]
-        pages = [_page(hit, fetch) for hit, fetch in zip(hits, fetches, strict=True)]
-    return [page for page in pages if page.text]
+        pages = {hit.url: _page(hit, fetch) for hit, fetch in zip(hits, fetches, strict=True)}
+    return {url: page for url, page in pages.items() if page.text}
 
 
 def _page(hit: Hit, fetch: Pending[Fetched]) -> Page:
@@ -44,8 +43,6 @@ def _page(hit: Hit, fetch: Pending[Fetched]) -> Page:
         cause = "has little text"
     except Fault as fault:
         cause = str(fault)
-    except UnreadableFile:
-        cause = "cannot be read"
     return Page(url, title, excerpt, f"the search engine's excerpt, as the page {cause}")
 
 

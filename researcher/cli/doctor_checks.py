@@ -1,0 +1,148 @@
+"""The checks behind `research doctor`. "note" is something optional that is absent; "fail" is broken."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from researcher.core.errors import ResearcherError
+from researcher.core.events import Event, Noted, Reporter, Warned
+from researcher.models import catalogue
+from researcher.models.chat_models import ChatModels
+from researcher.models.ollama import Ollama
+from researcher.net.faults import Fault
+from researcher.resources import Resources
+from researcher.store import passages
+from researcher.web.search import providers
+
+State = Literal["ok", "note", "fail"]
+Finding = tuple[State, str, str]
+_EXTRAS = {"ocr": ("rapidocr", "scanned pages"), "mcp": ("mcp", "`research mcp` and MCP servers")}
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    state: State
+    detail: str
+    fix: str = ""
+
+
+def fetch_encoders(resources: Resources) -> None:
+    for model in _encoders(resources):
+        resources.encoders.fetch(model)
+
+
+def run_checks(resources: Resources) -> Iterator[Check]:
+    settings = resources.settings
+    checks: dict[str, Callable[[Resources], Finding]] = {"workspace": _workspace}
+    checks |= {f"collection {name}": partial(_collection, name) for name in resources.library.names()}
+    if len(checks) == 1:
+        checks["collections"] = lambda _: ("note", "none yet", "Make one with `index FOLDER`.")
+    checks |= {model.purpose: partial(_encoder, model) for model in _encoders(resources)}
+    if catalogue.embedder_name(settings.embed_model) not in catalogue.EMBEDDERS:
+        checks["Ollama embedder"] = _ollama_embedder
+    checks["chat model"] = partial(_chat_model, settings.llm_model)
+    checks |= {f"{tier} model": partial(_chat_model, name) for tier, name in settings.tiers.items()}
+    checks["web search"] = _web
+    checks |= {f"database {path}": partial(_database, path) for path in settings.databases}
+    checks |= {f"MCP server {name}": partial(_mcp_server, name) for name in settings.mcp_servers}
+    checks |= {f"{extra} extra": partial(_extra, extra) for extra in _EXTRAS}
+    for name, check in checks.items():
+        try:
+            yield Check(name, *check(resources))
+        except ResearcherError as error:
+            yield Check(name, *_told("fail", str(error)))
+
+
+def _told(state: State, message: str) -> Finding:
+    """Each of our messages is a cause, then a fix."""
+    cause, _, fix = message.partition(". ")
+    return state, cause, fix
+
+
+def _encoders(resources: Resources) -> list[catalogue.EncoderModel]:
+    chosen = catalogue.EMBEDDERS.get(catalogue.embedder_name(resources.settings.embed_model))
+    models = (catalogue.EMBEDDER, chosen, catalogue.RERANKER, catalogue.ENTAILER)
+    return list(dict.fromkeys(filter(None, models)))
+
+
+def _workspace(resources: Resources) -> Finding:
+    home = resources.settings.home
+    if not os.access(next(folder for folder in (home, *home.parents) if folder.exists()), os.W_OK):
+        return (
+            "fail",
+            f"{home} cannot be written to",
+            "Change its permissions, or choose another with --home.",
+        )
+    return "ok", str(home), ""
+
+
+def _collection(name: str, resources: Resources) -> Finding:
+    collection = resources.library.open(name)
+    catalogue.agreed_embedder(resources.settings.embed_model, name, collection.embedder)
+    if gone := [root for root in collection.roots if not root.exists()]:
+        return "note", f"{gone[0]} is no longer there", "Index it where it is now, or use `research remove`."
+    count = len(passages.documents(collection))
+    return "ok", f"{count:,} document{'s' * (count != 1)}", ""
+
+
+def _encoder(model: catalogue.EncoderModel, resources: Resources) -> Finding:
+    if resources.encoders.is_ready(model):
+        return "ok", model.name, ""
+    detail = f"{model.name} is fetched on first use ({model.download_megabytes} MB)"
+    return "note", detail, "To work offline, run `research doctor --fetch` first."
+
+
+def _ollama_embedder(resources: Resources) -> Finding:
+    server, name = Ollama(resources.settings, resources.door), resources.settings.embed_model or ""
+    try:
+        server.card(name, "embedding")
+    except Fault as fault:
+        raise server.explained(fault, None) from fault
+    return "ok", f"{name}, in {server}", ""
+
+
+def _chat_model(name: str | None, resources: Resources) -> Finding:
+    said: list[Event] = []
+    model = ChatModels(resources.settings, resources.door, Reporter(said.append)).choose(name)
+    if model:
+        return "ok", f"{model.name}, with a window of {model.context_tokens:,} tokens", ""
+    why = next(event for event in said if isinstance(event, Noted | Warned))
+    return _told("note" if isinstance(why, Noted) else "fail", why.message[0].lower() + why.message[1:])
+
+
+def _web(resources: Resources) -> Finding:
+    settings = resources.settings
+    if settings.offline or settings.web == "never":
+        return "ok", "turned off by the settings", ""
+    if not (chain := providers(settings)):
+        return "note", "no provider in WEB_PROVIDERS is set up", "Set TAVILY_API_KEY or SEARXNG_URL."
+    order = ", then ".join(provider.title for provider in chain)
+    if order == "DuckDuckGo":
+        return "ok", order, "It blocks busy users. TAVILY_API_KEY or SEARXNG_URL gives a steadier provider."
+    return "ok", order, ""
+
+
+def _database(path: str, resources: Resources) -> Finding:
+    if (resources.settings.home / Path(path).expanduser()).is_file():
+        return "ok", "found", ""
+    return "fail", "there is no such file", "Correct `databases` in the settings."
+
+
+def _mcp_server(name: str, resources: Resources) -> Finding:
+    server = resources.settings.mcp_servers[name]
+    if not (server.command and shutil.which(server.command[0])):
+        return "fail", "its command was not found", f"Correct `mcp_servers.{name}.command` in the settings."
+    return "ok", f"may call {', '.join(server.tools) or 'no tool'}", ""
+
+
+def _extra(extra: str, _: Resources) -> Finding:
+    module, purpose = _EXTRAS[extra]
+    if find_spec(module):
+        return "ok", "installed", ""
+    return "note", "not installed", f"For {purpose}, run `pip install 'researcher[{extra}]'`."
