@@ -18,7 +18,7 @@ def read(data: bytes, name: str) -> Document:
     return build_document(text_blocks(decode(data)), name, inline=True)
 
 
-def text_blocks(text: str) -> list[Block]:
+def text_blocks(text: str, *, titled: bool = True) -> list[Block]:
     lines = [line.rstrip() for line in text.replace("\xa0", " ").replace("\t", "  ").splitlines()]
     blocks: list[Block] = []
     for paragraph, rule in _rejoined(_paragraphs(lines)):
@@ -26,7 +26,7 @@ def text_blocks(text: str) -> list[Block]:
         numbered = any(find_marks(paragraph, 0, inline=True))
         if short and rule:
             blocks.append(Heading(paragraph, 1 if rule == "=" else 2))
-        elif short and not numbered and not blocks and paragraph[-1] not in ":!?":
+        elif titled and short and not numbered and not blocks and paragraph[-1] not in ":!?":
             blocks.append(Heading(paragraph, 0))
         elif short and not numbered and _is_in_capitals(paragraph):
             blocks.append(Heading(paragraph, 3, guessed=True))

@@ -1,0 +1,32 @@
+"""Rich text. Its styles are not kept, so its structure is found as in plain text."""
+
+import re
+from itertools import groupby
+
+from striprtf.striprtf import rtf_to_text
+
+from researcher.core.document import Document
+from researcher.ingest import limits
+from researcher.ingest.readers.grids import make_table
+from researcher.ingest.readers.text import text_blocks
+from researcher.ingest.structure import Block, build_document
+
+# striprtf skips these groups, but they hold footnotes and the printed numbers of clauses.
+_FOOTNOTE = re.compile(r"\{(?:\\\*)?\\footnote(?![a-z])")
+_LIST_NUMBER = re.compile(r"\{\\(?:listtext|pntext)(?![a-z]) ?")
+
+
+def read(data: bytes, name: str) -> Document:
+    limits.check_bytes(len(data), limits.TEXT_BYTES, "text")
+    if not data.lstrip().startswith(b"{\\rtf"):
+        raise ValueError("no RTF signature")
+    source = _LIST_NUMBER.sub("{", _FOOTNOTE.sub("{ Footnote: ", data.decode("cp1252", "replace")))
+    text = rtf_to_text(source, errors="replace")
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # it leaves pairs unjoined
+    blocks: list[Block] = []
+    for in_table, lines in groupby(text.splitlines(), lambda line: line.endswith("|")):
+        if in_table:
+            blocks += make_table(line.split("|") for line in lines)
+        else:
+            blocks += text_blocks("\n\n".join(lines), titled=not blocks)
+    return build_document(blocks, name)
