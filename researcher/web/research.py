@@ -39,8 +39,8 @@ def from_cache(
     if not (resources.settings.home / "web_cache" / ".index").exists():
         return []
     collection = resources.library.web()
-    if _has_other_embedder(resources, collection):
-        return []
+    if collection.embedder != embedder_name(resources.settings.embed_model):
+        return []  # until the next search embeds it again
     # Deleting a page's file is how a user takes it out of the cache.
     known = passages.documents(collection).values()
     _forget(collection, [document.path for document in known if not Path(document.path).exists()])
@@ -80,9 +80,7 @@ def from_web(resources: Resources, question: str, queries: Sequence[str], report
         report.warn("none of the pages that the web search found has any text. Try other words.")
         return []
 
-    if _has_other_embedder(resources, collection := resources.library.web()):
-        resources.library.delete(collection)  # only a cache, so not worth an error
-        collection = resources.library.web()
+    collection = resources.library.web()
     now, wanted = _now(), " ".join([question, *queries])
     documents: list[tuple[Path, Document]] = []
     finds: dict[str, list[str]] = {}
@@ -133,10 +131,6 @@ def _forget(collection: Collection, paths: Iterable[str]) -> None:
         drop_documents(collection, doomed)
         for path in doomed:
             path.unlink(missing_ok=True)
-
-
-def _has_other_embedder(resources: Resources, collection: Collection) -> bool:
-    return collection.embedder not in (None, embedder_name(resources.settings.embed_model))
 
 
 def _now() -> datetime:

@@ -1,0 +1,86 @@
+"""A query's result as text: one plain line, then the query and its rows."""
+
+from researcher.specialists.tables.values import label
+from researcher.store.sheets import Cell, Rows
+from researcher.store.sheets_plan import Operation, Plan
+
+_MOST_TOLD = 12
+_TITLES: dict[Operation, str] = {
+    "count": "number of rows",
+    "distinct": "number of different values of {}",
+    "sum": "total {}",
+    "average": "average {}",
+    "rows": "{}",
+}
+
+
+def planned(plan: Plan, sql: str, found: Rows, table: str) -> str:
+    return _text(_planned_headline(plan, found, table), sql, found)
+
+
+def written(sql: str, found: Rows, table: str) -> str:
+    return _text(_written_headline(found, table), sql, found)
+
+
+def _text(headline: str, sql: str, found: Rows) -> str:
+    lines = [" | ".join(_shown(cell) for cell in row) for row in (found.header, *found.rows)]
+    more = [f"… and {found.count - len(found.rows):,} more rows"] * (found.count > len(found.rows))
+    return "\n".join([" ".join(headline.split()), " ".join(sql.split()), *lines, *more])
+
+
+def _planned_headline(plan: Plan, found: Rows, table: str) -> str:
+    conditions = f" ({', '.join(each.said for each in plan.filters)})" if plan.filters else ""
+    where = f"in {table}{conditions}"
+    if plan.operation == "rows" and not plan.rank:
+        verb = "row matches" if found.count == 1 else "rows match"
+        return f"{found.count:,} {verb} {where}{': ' * bool(found.count)}{_listed(found, _records(found))}."
+    if not found.count or (plan.column and plan.operation != "rows" and not found.rows[0][-1]):
+        return f"No row matches {where}."
+    what = _TITLES[plan.operation].format(label(plan.column or ""))
+    if plan.operation == "rows":
+        position = found.header.index(plan.column or "")
+        told = [
+            f"{_figure(row[position])} ({record})"
+            for row, record in zip(found.rows, _records(found), strict=True)
+        ]
+        return f"The {plan.rank} {what} {where} is {_listed(found, told)}."
+    width = len(plan.groups)
+    if not width:
+        rows = f", over {found.rows[0][1]:,} row{'s' * (found.rows[0][1] != 1)}" if plan.column else ""
+        return f"The {what} {where} is {_figure(found.rows[0][0])}{rows}."
+    told = [
+        f"{', '.join(_shown(c) or '(blank)' for c in row[:width])}: {_figure(row[width])}"
+        for row in found.rows
+    ]
+    groups = " and ".join(label(group.name) for group in plan.groups)
+    return f"The {f'{plan.rank} ' if plan.rank else ''}{what} by {groups} {where} is {_listed(found, told)}."
+
+
+def _written_headline(found: Rows, table: str) -> str:
+    told = [
+        ", ".join(f"{label(name)} {_figure(cell)}" for name, cell in zip(found.header, row, strict=True))
+        for row in found.rows
+    ]
+    return f"A query of {table} gives {_listed(found, told)}."
+
+
+def _records(found: Rows) -> list[str]:
+    return [", ".join(filter(None, map(_shown, row[:6]))) for row in found.rows]
+
+
+def _listed(found: Rows, told: list[str]) -> str:
+    more = [f"and {found.count - _MOST_TOLD:,} more"] * (found.count > _MOST_TOLD)
+    return "; ".join([*told[:_MOST_TOLD], *more])
+
+
+def _figure(cell: Cell) -> str:
+    if not isinstance(cell, int | float):
+        return _shown(cell)
+    return f"{cell:.4g}" if 0 < abs(cell) < 1 else f"{cell:,.2f}".removesuffix(".00")
+
+
+def _shown(cell: Cell) -> str:
+    """Without separators, since a number here may be a year or an id."""
+    if isinstance(cell, float):
+        return f"{round(cell, 6):.15g}"
+    return "" if cell is None else " ".join(str(cell).split())[:200]
