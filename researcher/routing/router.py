@@ -1,16 +1,20 @@
-"""Choose where a question goes."""
+"""Choose where a question goes: by its wording, the private terms in it, and a look at the collections."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from researcher.core.events import Reporter
 from researcher.core.results import Route
 from researcher.resources import Resources
+from researcher.routing import wording
 from researcher.store.collection import Collection
+from researcher.web.guard import private_spans
 
 if TYPE_CHECKING:
     from researcher.models.chat import ChatModel
+
+ROUTES: tuple[Route, ...] = get_args(Route)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,12 @@ def choose_route(
     report: Reporter,
     get_model: Callable[[], "ChatModel | None"],
 ) -> Decision:
-    if collections:
-        return Decision("RAG", "your documents come first", True)
-    return Decision("WEB", "nothing is indexed", False)
+    from researcher.models import linear
+
+    private = private_spans(resources, question)
+    text = wording.masked(question, private)
+    signs = wording.signs(text, names_private=bool(private))
+    vector = resources.encoders.general.embed_query(text)
+    worded = linear.load(wording.WEIGHTS_FILE).chances(vector, signs | wording.word_cues(text))
+    route = max(ROUTES, key=worded.__getitem__)
+    return Decision(route, "by its wording", route == "RAG")
