@@ -21,7 +21,7 @@ _MARK = re.compile(
     re.VERBOSE,
 )
 _TITLE_END = re.compile(r"(?<![A-Z]\.[A-Z])(?<!\bNo)[.:](?=\s|$)|\s[-–—]\s|\s(?=\(\w{1,3}\)\s)|\n|$")
-_CAPITALS = re.compile(r"(?:[^\sa-z]*[A-Z][^\sa-z]*\s+|&\s+)+(?=[A-Z\"“(]{1,2}[a-z]|A [a-z])")
+_CAPITALS = re.compile(r"(?=[A-Z])(?:[^\sa-z]++\s++)+(?=[A-Z\"“(]{1,2}[a-z]|A [a-z])")
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 _LONGEST_TITLE = 140
 
