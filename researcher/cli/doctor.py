@@ -6,9 +6,10 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from researcher.cli.commands import FAILURE
 from researcher.cli.console import Style, out, out_json, styled, wrapped
 from researcher.cli.doctor_checks import State, fetch_encoders, run_checks
-from researcher.cli.options import FAILURE, AsJson, Home, Offline, open_resources
+from researcher.cli.options import AsJson, Home, Offline, open_resources
 from researcher.core.json_forms import SCHEMA
 
 _STYLES: dict[State, Style] = {"ok": "green", "note": "yellow", "fail": "red"}

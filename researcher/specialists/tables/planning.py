@@ -48,7 +48,17 @@ def plan_for(reading: Reading) -> Plan | None:
     if reading.unexplained or len(ranks) > 1 or (ranks and operation != "rows" and not groups):
         return None
     name, rank = column.name if column else None, next(iter(ranks), None)
-    return Plan(reading.table.sheet.name, operation, name, tuple(filters), tuple(groups), rank, places)
+    plan = Plan(reading.table.sheet.name, operation, name, tuple(filters), tuple(groups), rank, places)
+    return None if _ignores_a_column(reading, plan) else plan
+
+
+def _ignores_a_column(reading: Reading, plan: Plan) -> bool:
+    """As a plain count would in "how many orders have a note"."""
+    used = {plan.column, *(each.column for each in plan.filters), *(each.column for each in plan.groups)}
+    unused = [mention for mention in reading.mentions if mention.column.name not in used]
+    if plan.operation == "rows":  # which shows every column, so one may be what is asked for
+        unused = [m for m in unused if reading.wording.before(m.words[0]) not in ("which", "what", "who")]
+    return any(word.term not in reading.table.subjects for mention in unused for word in mention.words)
 
 
 def _groups(reading: Reading, ranking: list[Word]) -> list[Group]:

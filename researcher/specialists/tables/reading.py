@@ -79,6 +79,8 @@ class Reading:
         """Whether what is counted or measured is something that the table names."""
         if counting := self.said(cues.COUNT):
             return bool(self.nouns_after(counting))
+        if any(word.text.startswith(("max", "min")) for word in self.said(cues.HIGHEST, cues.LOWEST)):
+            return bool(self.subjects)  # with no noun for the rows, "the maximum cost" is a policy's limit
         return bool(self.subjects or self.mentions)
 
     def nouns_after(self, cue: list[Word]) -> list[Word]:

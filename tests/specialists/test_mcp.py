@@ -1,0 +1,76 @@
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from researcher.core.errors import Refused, ResearcherError
+from researcher.core.workspace import load_settings
+from researcher.net.sent_log import SentLog
+from researcher.resources import Resources
+from researcher.specialists.contract import Task
+from researcher.specialists.mcp import mcp_specialists
+
+pytest.importorskip("mcp", reason="needs the mcp extra")
+TIDES = [sys.executable, str(Path(__file__).with_name("mcp_tides.py"))]
+
+
+@pytest.fixture
+def calls(tmp_path):
+    (path := tmp_path / "calls").touch()
+    return path
+
+
+@pytest.fixture
+def ask(tmp_path, calls):
+    def ask(question, command=TIDES, local=False, **flags):
+        server = {"command": command, "tools": ["high_tide", "depth"], "env": {"CALLS": str(calls)}}
+        settings = load_settings(tmp_path, mcp_servers={"tides": server | {"local": local}}, **flags)
+        with closing(Resources(settings)) as resources:
+            [specialist] = mcp_specialists(settings)
+            tools = {"workspace": (resources, []), "model": resources.chat_models.get}
+            return specialist.build()(Task(question=question, _tools=tools))
+
+    return ask
+
+
+def test_without_a_model_the_question_is_the_argument_and_is_logged(ask, calls, tmp_path):
+    [found] = ask("Open the sluice at high tide")
+    assert (found.text, found.title) == ("High tide is at 06:42.", "tides: high_tide")
+    assert calls.read_text() == "high_tide Open the sluice at high tide\n"
+    assert list(SentLog(tmp_path))[-1].destination == "tides/high_tide"
+
+
+def test_a_model_cannot_call_a_tool_that_is_not_listed(ask, calls, fake_ollama):
+    fake_ollama.replies = ['{"tool": "open_sluice"}']
+    assert ask("High tide?", ollama_host=fake_ollama.host) == []
+    assert calls.read_text() == "" and "sluice" not in fake_ollama.prompts[0]
+
+
+def test_a_private_term_goes_only_to_a_local_server(ask, calls, fake_ollama):
+    fake_ollama.replies = ['{"tool": "high_tide"}', '{"harbour": "pier\\nQuillfeather"}'] * 2
+    flags = {"ollama_host": fake_ollama.host, "private_terms": ["Quillfeather"]}
+    with pytest.raises(Refused, match="was not called"):
+        ask("High tide?", **flags)
+    assert calls.read_text() == ""
+    assert ask("High tide?", local=True, offline=True, **flags)
+
+
+def test_a_tools_error_is_told(ask, fake_ollama):
+    fake_ollama.replies = ['{"tool": "depth"}', '{"metres": 3}']
+    with pytest.raises(ResearcherError, match="the gauge is broken"):
+        ask("Where is it deep?", ollama_host=fake_ollama.host)
+
+
+@pytest.mark.parametrize(
+    ("command", "flags", "cause"),
+    [
+        (["no-such-program-here"], {"offline": True}, "--offline"),
+        (["no-such-program-here"], {}, "cannot be started"),
+        ([sys.executable, "-c", "print('rubbish')"], {}, "tides failed"),
+        ([sys.executable, "-c", "import sys; sys.stdin.read()"], {"specialist_timeout": 0.3}, "in time"),
+    ],
+)
+def test_a_server_that_cannot_be_used_is_named(ask, command, flags, cause):
+    with pytest.raises(ResearcherError, match=cause):
+        ask("High tide?", command, **flags)
