@@ -64,7 +64,7 @@ def train_router(encoder: Encoder, examples: Sequence[Example]) -> Linear:
     examples = [*examples, *(question_example(encoder, *each) for each in joined_questions(examples))]
     uses = Counter(cue for example in examples for cue in example.cues)
     kept = [replace(each, cues={c: s for c, s in each.cues.items() if uses[c] > 1}) for each in examples]
-    return fit(kept, penalty=2e-3, embedding_scale=4)
+    return fit(kept, penalty=3e-3, embedding_scale=3)
 
 
 def train_names(encoder: Encoder, examples: Sequence[Example]) -> Linear:

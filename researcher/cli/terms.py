@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from researcher.cli.commands import NOTHING_FOUND
 from researcher.cli.console import out, out_json, out_table, say
-from researcher.cli.options import NOTHING_FOUND, AsJson, Collections, Home, Offline, open_resources
+from researcher.cli.options import AsJson, Collections, Home, Offline, open_resources
 from researcher.core.json_forms import SCHEMA
 from researcher.core.requests import checked_question
 from researcher.resources import Resources

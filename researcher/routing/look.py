@@ -9,12 +9,23 @@ from researcher.store import keywords, passages
 from researcher.store.collection import Collection
 
 _PASSAGES = 4
+_MOST_AGAINST = -1.0  # a question that the documents don't answer may still be a private one
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
     nearness: float = 0.0  # the cosine of the nearest passage
     coverage: float = 0.0  # the most of the question's words that one passage holds, as a share
+
+    @property
+    def on_topic(self) -> float:
+        """Log-odds, set by hand: unrelated text has a cosine near 0.2, and a passage that answers near 0.5."""
+        return max(_MOST_AGAINST, (self.nearness - 0.35) / 0.15)
+
+    @property
+    def has_words(self) -> float:
+        """Likewise: a passage on the same topic has about half of the words, and one that answers, most."""
+        return max(_MOST_AGAINST, (self.coverage - 0.5) / 0.25)
 
 
 def look(resources: Resources, collections: Sequence[Collection], question: str) -> Look:

@@ -1,5 +1,6 @@
 """Choose where a question goes: by its wording, the private terms in it, and a look at the collections."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, get_args
@@ -8,6 +9,7 @@ from researcher.core.events import Reporter
 from researcher.core.results import Route
 from researcher.resources import Resources
 from researcher.routing import wording
+from researcher.routing.look import Look, look
 from researcher.store.collection import Collection
 from researcher.web.guard import private_spans
 
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
     from researcher.models.chat import ChatModel
 
 ROUTES: tuple[Route, ...] = get_args(Route)
+# All in log-odds.
+_STAY_LOCAL = 0.4  # a search can't be taken back, so leaving must be half as likely again as staying
+_NEAR_TIE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +36,59 @@ def choose_route(
     report: Reporter,
     get_model: Callable[[], "ChatModel | None"],
 ) -> Decision:
-    from researcher.models import linear
-
     private = private_spans(resources, question)
-    text = wording.masked(question, private)
-    signs = wording.signs(text, names_private=bool(private))
-    vector = resources.encoders.general.embed_query(text)
-    worded = linear.load(wording.WEIGHTS_FILE).chances(vector, signs | wording.word_cues(text))
-    route = max(ROUTES, key=worded.__getitem__)
-    return Decision(route, "by its wording", route == "RAG")
+    worded = wording.read(resources, question, private)
+    seen = look(resources, collections, question)
+    scores = _scores(worded, seen) if collections else _scores_without_documents(worded)
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    route = ranked[0]
+    reason = _reason(route, [question[start:end] for start, end in private], worded, seen, bool(collections))
+
+    offered = ranked if resources.settings.router == "llm" else _near_tie(ranked, scores)
+    if offered and (model := get_model()):
+        from researcher.routing.tiebreak import ask_model
+
+        if (chosen := ask_model(model, question, offered, report)) and chosen != route:
+            route, reason = chosen, f"{model.name} chose it"
+    return Decision(route, reason, bool(private) or worded.own_affairs)
+
+
+def _scores(worded: wording.Wording, seen: Look) -> dict[Route, float]:
+    scores = {route: math.log(worded.chances[route] + 1e-9) for route in ROUTES}
+    scores["RAG"] += seen.on_topic + seen.has_words + _STAY_LOCAL
+    # The public half of a comparison is in no document, so only the topic speaks for or against it.
+    scores["BOTH"] += seen.on_topic
+    return scores
+
+
+def _scores_without_documents(worded: wording.Wording) -> dict[Route, float]:
+    chances = worded.chances
+    possible: dict[Route, float] = {"WEB": chances["WEB"] + chances["BOTH"], "NONE": chances["NONE"]}
+    if worded.own_affairs:
+        possible["RAG"] = chances["RAG"]
+    else:
+        possible["WEB"] += chances["RAG"] * (chances["RAG"] > chances["NONE"])
+    return {route: math.log(chance + 1e-9) for route, chance in possible.items()}
+
+
+def _near_tie(ranked: list[Route], scores: dict[Route, float]) -> list[Route]:
+    """The top two, if they are as good as equal. A small model guesses, so it may never undo staying local."""
+    first, second = ranked[:2]
+    would_leave = first in ("RAG", "NONE") and second in ("WEB", "BOTH")
+    return [first, second] if scores[first] - scores[second] < _NEAR_TIE and not would_leave else []
+
+
+def _reason(route: Route, private: list[str], worded: wording.Wording, seen: Look, has_documents: bool) -> str:
+    if route == "NONE":
+        return "it needs no sources"
+    if route == "WEB":
+        return "it asks for public information" if has_documents else "no documents are indexed"
+    if private:
+        inside = f"it names {private[0]}, which is private"
+    elif seen.on_topic + seen.has_words > 1:
+        inside = "your documents cover it"
+    elif worded.own_affairs:
+        inside = "it is about your own affairs"
+    else:
+        inside = "your documents may cover it"
+    return inside if route == "RAG" else f"{inside}, and it also needs public information"

@@ -62,7 +62,9 @@ class Names:
         if is_listed(mention.text) or is_well_known(self.resources, word):
             return False
         if not in_vocabulary(self.resources, word):
-            return self.is_strange(word)
+            # "Polystyrene" in a table is a word, and so is the last of "Orla Aquaculture".
+            could_be_word = mention.kind == "capitalised" or word != words[0]
+            return self.is_strange(word) and not (could_be_word and _reads_as_word(self.resources, word))
         # An ordinary word that the documents and the question both treat as a name.
         used_as_name = capital and len(words) == 1 and mention.kind != "capitalised"
         is_person = chances(self.resources, word)["person"] > 0.6
@@ -111,6 +113,10 @@ class Names:
         return self._uses[word]
 
 
+def _reads_as_word(resources: Resources, word: str) -> bool:
+    return chances(resources, word)["ordinary"] > 0.85
+
+
 def _count_uses(word: str, text: str) -> tuple[int, int]:
     text = _IN_ADDRESS.sub("", text)
     as_word = as_name = 0
@@ -122,6 +128,6 @@ def _count_uses(word: str, text: str) -> tuple[int, int]:
             )
             if match[0].islower() or (_AFTER_ARTICLE.search(before) and not after[1:].isupper()):
                 as_word += 1
-            elif before.rstrip(" ")[-1:] not in ".!?:\n":
+            elif match[0].istitle() and before.rstrip(" ")[-1:] not in ".!?:\n":
                 as_name += 1
     return as_word, as_name

@@ -1,8 +1,8 @@
 """Make search queries from the public half of a question."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from researcher.core.results import Route
 from researcher.knowledge.mentions_keys import YEAR
@@ -12,11 +12,11 @@ from researcher.resources import Resources
 from researcher.web.guard import overlap, private_spans
 from researcher.web.guard_lexicon import chances, is_well_known
 from researcher.web.guard_spellings import Span
-from researcher.web.queries_wording import Word, read_words
+from researcher.web.queries_wording import Word, clauses, read_words
 
-_CLAUSE_BREAK = re.compile(r"[,;:?!—–()]|\.\s|\s-\s")
 _MOST_WORDS_AS_TYPED = 14
 _MOST_WORDS = 12
+_LABEL = re.compile(r"\d{1,5}(?:[./]\d{1,4})?")
 _ENOUGH_WORDS = 7  # a public half that is shorter borrows its subject from the private half
 _LEAST_BORROWED = 2  # a comparison always does: "our sick pay | against the legal minimum"
 
@@ -50,21 +50,11 @@ def _halves(typed: str, words: list[Word], private: list[Span]) -> tuple[list[Wo
     """The words of the clauses about the world, and of those about the asker."""
     public: list[Word] = []
     own: list[Word] = []
-    for clause in _clauses(typed, words):
+    for clause in clauses(typed, words):
         (own if any(word.part == "own" or _within(word, private) for word in clause) else public).extend(
             clause
         )
     return public, own
-
-
-def _clauses(typed: str, words: list[Word]) -> Iterator[list[Word]]:
-    clause: list[Word] = []
-    for word in words:
-        if clause and (word.part == "pivot" or _CLAUSE_BREAK.search(typed, clause[-1].end, word.start)):
-            yield clause
-            clause = []
-        clause.append(word)
-    yield clause
 
 
 def _particulars(
@@ -72,26 +62,29 @@ def _particulars(
 ) -> list[Span]:
     """The asker's figures and people are private though no document mentions them."""
     figures = [(start, end) for kind, start, end in find_values(typed) if kind != "domain"]
-    named = {word.end + 1 for word in with_figures if word.capital}  # "Article 17", "Windows 11"
     for each in find_quantities(typed):
         in_digits = any(map(str.isdigit, typed[each.start : each.end]))
-        is_label = each.kind == "number" and (
-            each.start in named or YEAR.fullmatch(typed, each.start, each.end)
-        )
-        if each.kind in ("amount", "percentage") or (in_digits and not is_label):
+        is_plain = each.kind == "number" and not YEAR.fullmatch(typed, each.start, each.end)
+        if each.kind in ("amount", "percentage") or (in_digits and (is_plain or each.kind == "duration")):
             figures.append((each.start, each.end))
+    # "Article 17", "Windows 11" and "law 12/2019" are names, outside a clause about the asker or within it.
+    labels = {
+        word
+        for before, word in pairwise(with_figures)
+        if (before.capital or before.part == "outside")
+        and not _within(before, private)
+        and _LABEL.fullmatch(word.text)
+    }
+    with_figures = [word for word in with_figures if word not in labels]
     found = list(private)
     for span in figures:
         if any(_within(word, [span]) for word in with_figures) and not any(overlap(span, f) for f in found):
             found.append(span)
-    for word in own:
-        is_name = word.text.istitle() and word.part == "subject" and not _within(word, found)
-        if (
-            is_name
-            and not is_well_known(resources, word.text)
-            and chances(resources, word.text)["person"] > 0.7
-        ):
-            found.append((word.start, word.end))
+    for is_name, run in groupby(own, lambda word: word.text.istitle() and word.part == "subject"):
+        if is_name and (words := [word for word in run if not _within(word, found)]):
+            name = _joined(words)
+            if not is_well_known(resources, name) and chances(resources, name)["person"] > 0.7:
+                found.append((words[0].start, words[-1].end))
     return found[len(private) :]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ Part = Literal["filler", "own", "pivot", "outside", "vague", "subject"]
 _CLOSED: tuple[Part, ...] = ("own", "pivot", "filler")
 _BY_STEM: tuple[Part, ...] = ("outside", "vague")
 _LONGEST_ENDING = 5
+_CLAUSE_BREAK = re.compile(r"[,;:?!—–()]|\.\s|\s-\s")
 # "C++", "3.12", "node.js" and "e-bike" are one word each; an apostrophe divides.
 _LETTERS = r"[\w\u00ad\u0300-\u036f\u0900-\u0dff\u200b-\u200f\u2060\ufeff]+"
 _WORD = re.compile(rf"[$€£¥]?{_LETTERS}(?:(?:[-./&@]|(?<=\d)[,:](?=\d)){_LETTERS})*[+#%]*")
@@ -43,6 +45,16 @@ def read_words(question: str) -> list[Word]:
             Word(match[0], *match.span(), "subject" if is_acronym else _part(key, language), capital)
         )
     return words
+
+
+def clauses(question: str, words: list[Word]) -> Iterator[list[Word]]:
+    clause: list[Word] = []
+    for word in words:
+        if clause and (word.part == "pivot" or _CLAUSE_BREAK.search(question, clause[-1].end, word.start)):
+            yield clause
+            clause = []
+        clause.append(word)
+    yield clause
 
 
 def _part(key: str, language: dict[str, frozenset[str]]) -> Part:
