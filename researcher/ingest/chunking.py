@@ -8,9 +8,10 @@ from itertools import groupby
 from math import inf
 
 from researcher.core.document import Document, Paragraph, Passage, Section, Table
+from researcher.ingest.structure_marks import is_title_case
 from researcher.language.sentences import sentence_spans
 
-_CAPTION = 200  # the most text before a table that is taken for its caption
+_CAPTION = 250  # the most text before a table that is taken for its caption
 
 
 class _Cut(IntEnum):
@@ -76,6 +77,7 @@ class _Cutter:
 
     def passages(self) -> Iterator[Passage]:
         pending: list[_Piece] = []
+        lead: list[Paragraph] = []  # the lines since the last table
         for n, section in enumerate(self._document.sections):
             if pending and not self._may_share(pending[-1].section, n):
                 yield from self._text(pending)
@@ -86,14 +88,16 @@ class _Cutter:
             if heading := heading_line(section):
                 pending += self._pieces(heading, cut, n, section.page)
                 cut = _Cut.HEADING
+                lead.append(Paragraph(heading, section.page))
             for block in section.blocks:
                 if isinstance(block, Table):
-                    caption = self._caption(pending, n)
+                    caption = _caption(lead, block)
                     if any(self._document.sections[p.section].heading != p.text for p in pending):
                         yield from self._text(pending)
                     yield from self._table(block, caption, n)
-                    pending = []
+                    pending, lead = [], []
                 else:
+                    lead.append(block)
                     if pending and pending[-1].page != block.page and cut != _Cut.HEADING:
                         cut = _Cut.PAGE if pending[-1].text.endswith((".", "”", ")")) else _Cut.SECTION
                     pending += self._pieces(block.text, cut, n, block.page)
@@ -111,7 +115,7 @@ class _Cutter:
             parents = {sections[k].label.rpartition(".")[0] for k in (self._paths[before][0], after)}
             return len(parents) == 1 and parents != {""}
         parent = self._paths[after][-2]
-        clause = "." in sections[after].label or not sections[after].title
+        clause = "." in sections[after].label or not heading_line(sections[after])
         return clause and parent in self._paths[before]
 
     def _pieces(self, text: str, cut: int, section: int, page: int | None) -> Iterator[_Piece]:
@@ -185,17 +189,6 @@ class _Cutter:
         shared = [n for n in paths[0] if n in paths[-1]]
         return shared[-1] if shared else paths[0][0]
 
-    def _caption(self, pending: Sequence[_Piece], section: int) -> str:
-        """The headings and short lines that lead into a table."""
-        start, room = len(pending), min(_CAPTION, self._size // 4)
-        while start and pending[start - 1].joint == "\n":
-            piece = pending[start - 1]
-            room -= len(piece.text) + 1
-            if room < 0 or (piece.section != section and self._document.sections[piece.section].blocks):
-                break
-            start -= 1
-        return _joined(pending[start:])
-
     def _table(self, table: Table, caption: str, section: int) -> Iterator[Passage]:
         header, rows = row_line(table.header), [row_line(row) for row in table.rows]
         if len(header) > self._size * 0.6 or not rows:  # repeating it would leave no room for the rows
@@ -226,9 +219,22 @@ class _Cutter:
     def _passage(self, text: str, section: int, page: int | None, caption: str | None = None) -> Passage:
         path = [self._document.sections[n].heading for n in self._paths[section]]
         # A table passage starts with its header, so its caption joins the headings.
-        path += [line for line in (caption or "").split("\n") if line not in path]
+        if rest := [line for line in (caption or "").split("\n") if line not in path]:
+            path.append(" ".join(rest))
         kind = "text" if caption is None else "table"
         return Passage(text, section, tuple(filter(None, path)), page, kind, page in self._document.ocr_pages)
+
+
+def _caption(lead: Sequence[Paragraph], table: Table) -> str:
+    """The lines just above a table that are not sentences: its name, its dates, its units."""
+    lines: list[str] = []
+    room = _CAPTION
+    for line in reversed(lead):
+        room -= len(line.text) + 1
+        if room < 0 or line.page != table.page or (line.text[-1] in ".:" and not is_title_case(line.text)):
+            break
+        lines.append(line.text)
+    return "\n".join(reversed(lines))
 
 
 def _joined(pieces: Sequence[_Piece]) -> str:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from researcher.core.document import Document, Paragraph, Section, Table
 from researcher.ingest.structure_marks import Mark, find_marks, is_title_case, read_title
 from researcher.ingest.structure_sequence import CERTAIN, best_run, weigh, without_contents
+from researcher.ingest.structure_title import choose_title
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,7 @@ Block = Heading | Paragraph | Verbatim | Table
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _LONGEST_HEADING = 200
+_OPENING_BLOCKS = 25
 
 
 def tidy(text: str) -> str:
@@ -47,13 +49,13 @@ def build_document(blocks: Iterable[Block], name: str, *, inline: bool = False) 
         for b in kept
     ]
     marks: dict[int, list[Mark]] = defaultdict(list)
-    for mark in best_run(_candidates(kept, inline)):
+    for mark in _without_page_labels(best_run(_candidates(kept, inline))):
         marks[mark.block].append(mark)
     tree = _Tree()
     for n, block in enumerate(kept):
         tree.add(block, marks.get(n, []))
     sections = [section for section in tree.sections if section.level or section.blocks]
-    return Document(_title(kept, marks) or name, sections)
+    return Document(_title(kept, marks, name), sections)
 
 
 def append_section(document: Document, title: str, texts: Iterable[str]) -> None:
@@ -69,6 +71,7 @@ def _candidates(blocks: Sequence[Block], inline: bool) -> list[Mark]:
             marks += _heading_marks(block, n)
         elif isinstance(block, Paragraph):
             marks += _paragraph_marks(block.text, n, inline)
+    marks = _without_list_items(marks)
     bodies = [_body(blocks, mark, following) for mark, following in pairwise([*marks, None]) if mark]
     for (mark, following), body in zip(pairwise(marks), bodies, strict=False):
         # A title with nothing under it is more likely an item in a list.
@@ -76,6 +79,39 @@ def _candidates(blocks: Sequence[Block], inline: bool) -> list[Mark]:
         if empty and mark.weight < CERTAIN and not mark.word:
             mark.weight = min(mark.weight, 0.2)
     return without_contents(marks, bodies)
+
+
+def _without_list_items(marks: list[Mark]) -> list[Mark]:
+    """Where real headings carry the count, a paragraph's bare number can only fill a gap in it."""
+    stated = {mark.path for mark in marks if mark.weight >= CERTAIN and mark.depth == 1 and not mark.division}
+    if len(stated) < 2:
+        return marks
+    last = max(stated)
+    return [
+        mark
+        for mark in marks
+        if mark.weight >= CERTAIN
+        or mark.word
+        or mark.depth > 1
+        or (mark.path not in stated and mark.path < last)
+    ]
+
+
+def _without_page_labels(marks: list[Mark]) -> list[Mark]:
+    """A file that is itself "Exhibit 10.1" has no such section, and a division's later pages repeat its name."""
+    names = [(mark.word, mark.path) for mark in marks if mark.division]
+    own = None
+    if marks and marks[0].division and marks[0].block < _OPENING_BLOCKS:
+        word, (*parent, last) = names[0]
+        own = None if (word, (*parent, last + 1)) in names else names[0]
+    kept: list[Mark] = []
+    current = None
+    for mark in marks:
+        name = mark.word, mark.path
+        if name != own and (name != current or kept[-1].division):
+            kept.append(mark)
+            current = name if mark.division else current
+    return kept
 
 
 def _heading_marks(heading: Heading, block: int) -> list[Mark]:
@@ -213,18 +249,22 @@ def _holds(held: _Open, mark: Mark) -> bool:
     return bool(held.mark or (held.heading and not held.heading.guessed))
 
 
-def _title(blocks: Sequence[Block], marks: dict[int, list[Mark]]) -> str:
-    """The stated title, or else a heading or a line like one before the text begins."""
-    opening = [(n, block) for n, block in enumerate(blocks[:40]) if not isinstance(block, Table)]
-    for _, block in opening:
-        if isinstance(block, Heading) and block.rank == 0:
+def _title(blocks: Sequence[Block], marks: dict[int, list[Mark]], name: str) -> str:
+    lines: list[tuple[str, float]] = []
+    for n, block in enumerate(blocks[:_OPENING_BLOCKS]):
+        if isinstance(block, Heading) and block.rank == 0 and not block.guessed:
             return tidy(block.text)
-    for n, block in opening[:3]:
-        if n in marks or len(block.text) > _LONGEST_HEADING:
-            break
         if isinstance(block, Heading):
-            return tidy(block.text)
-    return ""
+            prominence = 2 if block.rank == 0 else (n < 3 and not block.guessed) + (n == 0)
+            lines.append((tidy(block.text), prominence))
+        elif isinstance(block, Paragraph):
+            lead = tidy(block.text[: marks[n][0].start] if n in marks else block.text)
+            lines.append(
+                (lead[:2000], n == 0 and len(blocks) > 1 and lead[-1:] not in ".!?" and not lead.islower())
+            )
+        if n in marks and not marks[n][0].division:
+            break
+    return choose_title(lines, name)
 
 
 def with_title(blocks: Iterable[Block]) -> list[Block]:
@@ -235,5 +275,5 @@ def with_title(blocks: Iterable[Block]) -> list[Block]:
         n, first = headings[0]
         numbered = any(find_marks(first.text, n, inline=False))
         if len(headings) > 1 and not numbered and all(other.rank > first.rank for _, other in headings[1:]):
-            result[n] = Heading(first.text, 0, first.page)
+            result[n] = Heading(first.text, 0, first.page, first.guessed)
     return result

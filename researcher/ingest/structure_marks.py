@@ -72,15 +72,19 @@ def read_title(mark: Mark, text: str, limit: int) -> None:
     title = rest[: end.start()]
     whole = end.end() == len(rest) and limit - mark.end == len(window)
     if not _is_title(title, closed_by=end[0].strip(), whole=whole):
-        capitals = _CAPITALS.match(title)
-        before_gap = title.partition("  ")[0]
-        title = capitals[0] if capitals and len(capitals[0]) > 4 else before_gap
+        title = leading_capitals(title) or title.partition("  ")[0]
         whole = False
         if not is_title_case(title) or title == rest[: end.start()]:
             title = ""
     mark.title = " ".join(title.split())
     mark.title_end = start + len(title) if title else mark.end
     mark.alone = whole or not rest
+
+
+def leading_capitals(text: str) -> str:
+    """The words in capitals that a sentence in ordinary case follows at once."""
+    found = _CAPITALS.match(text)
+    return found[0] if found and len(found[0]) > 4 else ""
 
 
 def _is_title(text: str, *, closed_by: str, whole: bool) -> bool:
@@ -102,6 +106,6 @@ def is_title_case(text: str) -> bool:
 
 def is_heading_like(text: str) -> bool:
     """Short, and not a sentence or an item in a list."""
-    if not _WORD.search(text) or len(text) > _LONGEST_TITLE or text[-1] in ",;" or text[0] in "-•(":
+    if not _WORD.search(text) or len(text) > _LONGEST_TITLE or text[-1] in ",;" or text[0] in "-•(¹²³⁴⁵⁶⁷⁸⁹":
         return False
     return text[-1] not in ".:" or is_title_case(text)

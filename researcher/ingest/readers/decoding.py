@@ -5,10 +5,24 @@ from charset_normalizer import from_bytes
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 
+# Left to choose among all encodings, the library takes Western text for Baltic or Central European.
+_USUAL = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "utf_32",
+    "cp1252",
+    "cp1251",
+    "cp932",
+    "gb18030",
+    "cp949",
+]
+
 
 def decode(data: bytes, charset: str | None = None) -> str:
     limits.check_bytes(len(data), limits.TEXT_BYTES, "text")
-    match = from_bytes(data, cp_isolation=[charset] if charset else None).best()
+    match = from_bytes(data, cp_isolation=[*_USUAL, charset or "ascii"]).best()
     if match is None:
         raise UnreadableFile("it is not text in any known encoding. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,5 +1,6 @@
 """Rows of cells as people lay them out: titles above the header, blank rows, notes below."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -8,6 +9,7 @@ from researcher.ingest import limits
 from researcher.ingest.structure import Block, Verbatim, tidy
 
 Row = tuple[str, ...]
+_CLAUSE_NUMBER = re.compile(r"\d{1,2}\.[\d.]*|\(\w{1,3}\)|[•·]")
 
 
 def make_table(rows: Iterable[Sequence[str]], page: int | None = None) -> list[Block]:
@@ -15,10 +17,17 @@ def make_table(rows: Iterable[Sequence[str]], page: int | None = None) -> list[B
     kept = _trimmed(rows)
     if not kept or len(kept[0]) == 1:
         return [Paragraph(row[0], page) for row in kept]
+    if len(kept[0]) == 2 and sum(map(_is_clause, kept)) > len(kept) / 2:
+        return [Paragraph(" ".join(row).strip(), page) for row in kept]
     # Two columns are usually labels and values, with no header.
     if len(kept) == 1 or (len(kept[0]) == 2 and (kept[0][0].endswith(":") or len(kept[0][1]) > 40)):
         return [Table((), tuple(kept), page)]
     return [Table(kept[0], tuple(kept[1:]), page)]
+
+
+def _is_clause(row: Row) -> bool:
+    """Contracts are often set in a table, with the numbers in a column of their own."""
+    return bool(_CLAUSE_NUMBER.fullmatch(row[0])) and row[1][:1].isalpha()
 
 
 def sheet_blocks(rows: Iterable[Sequence[str]]) -> list[Block]:

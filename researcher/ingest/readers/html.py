@@ -1,9 +1,11 @@
 """HTML. A web page gives its article; any other HTML document gives all of its text."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
 import lxml.html
+from charset_normalizer.utils import any_specified_encoding
 from lxml import etree
 from lxml.html import HtmlElement
 
@@ -11,7 +13,7 @@ from researcher.core.document import Document, Paragraph, Table
 from researcher.core.errors import UnreadableFile
 from researcher.ingest.chunking import row_line
 from researcher.ingest.readers.decoding import decode
-from researcher.ingest.readers.grids import make_table
+from researcher.ingest.readers.grids import flattened, make_table
 from researcher.ingest.structure import Block, Heading, Verbatim, build_document, tidy, with_title
 
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "ix:header"}
@@ -23,33 +25,30 @@ _BLOCKS = frozenset(
 )
 _HEADING = re.compile("h[1-6]")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_SITE_LINKS = 10  # a document has hardly any links that stand outside its sentences
+_MENU_SHARE = 0.1  # when more of the text is links, there are menus to leave out
 
 
 def read(data: bytes, name: str) -> Document:
-    root = _parse(decode(data))
+    root = _parse(decode(data, any_specified_encoding(data)))
     title = tidy(root.findtext(".//title") or "")
-    heading = tidy(next(root.iter("h1"), lxml.html.Element("h1")).text_content())
     article = _article(root) if _is_web_page(root) else []
     document = build_document(with_title(article or _Walk(root).blocks), name)
-    if article:
-        document.title = (heading if heading and heading in title else title) or document.title
-    elif document.title == name:
-        document.title = title or name
+    if title and (document.title == name or (article and document.title not in title)):
+        document.title = title
     return document
 
 
 def article_text(data: bytes, charset: str | None = None) -> str:
     """A fetched page's article, one paragraph or table row to a line, or "" if it has none."""
     try:
-        root = _parse(decode(data, charset))
-    except UnreadableFile:
+        blocks = _article(_parse(decode(data, charset or any_specified_encoding(data))))
+    except (UnreadableFile, RecursionError):
         return ""
     parts = (
         "\n".join(row_line(row) for row in (block.header, *block.rows) if row)
         if isinstance(block, Table)
         else tidy(block.text)
-        for block in _article(root)
+        for block in blocks
     )
     return "\n\n".join(filter(None, parts))
 
@@ -59,19 +58,26 @@ def html_blocks(text: str) -> list[Block]:
 
 
 def _parse(text: str) -> HtmlElement:
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(errors="replace"), parser)
-    return lxml.html.Element("html") if root is None else root
+    if root is None:
+        return lxml.html.Element("html")
+    etree.strip_tags(root, "font")  # old pages never close it, and so nest without end
+    return root
 
 
 def _is_web_page(root: HtmlElement) -> bool:
     if root.xpath("//nav | //article | //meta[starts-with(@property, 'og:')]"):
         return True
-    outward = [link for link in root.iter("a") if not link.get("href", "#").startswith("#")]
-    return sum(not tidy(link.tail or "") for link in outward) > _SITE_LINKS
+    links = [link for link in root.iter("a") if not link.get("href", "#").startswith("#")]
+    linked = sum(len(tidy(link.text_content())) for link in links)
+    return len(links) > 10 and linked > _MENU_SHARE * len(flattened(_Walk(root).blocks))
 
 
 def _article(root: HtmlElement) -> list[Block]:
+    warnings.filterwarnings(
+        "ignore", "SOCKS support"
+    )  # its downloader, which we never use, says so at import
     import trafilatura
 
     found = trafilatura.extract(root, output_format="html", include_comments=False)

@@ -28,9 +28,7 @@ def read(data: bytes, name: str) -> Document:
     blocks: list[Block] = []
     if body is not None and isinstance(payload := body.get_payload(decode=True), bytes):
         text = decode(payload, body.get_content_charset())
-        blocks = (
-            html_blocks(text) if body.get_content_subtype() == "html" else text_blocks(text, titled=False)
-        )
+        blocks = html_blocks(text) if body.get_content_subtype() == "html" else text_blocks(text)
     headers = {header: str(message[header] or "") for header in _HEADERS}
     return mail_document(headers, blocks, _attachments(message, body), name)
 

@@ -12,6 +12,7 @@ from researcher.ingest.readers.grids import make_table
 from researcher.ingest.structure import Block, Heading, Verbatim, build_document, with_title
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w -]+:.*\n)(?:.*\n){0,60}?)(?:---|\.\.\.)(?:\n|\Z)")
+_CLAUSE = re.compile(r"\d+(?:\.\d+)+\.? [A-Z]")
 _TITLE_FIELD = re.compile(r"title:\s*[\"']?(.+?)[\"']?")
 
 
@@ -58,15 +59,19 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
 def _text(node: SyntaxTreeNode) -> str:
     if node.type == "hardbreak":
         return "\n"
-    if node.type == "softbreak":
-        # Lines such as "**Date:** …" and "3.2 …" are meant to stand alone, though Markdown joins them.
-        following = node.next_sibling
-        while following and following.type == "text" and not following.content:
-            following = following.next_sibling
-        label = following and following.type == "strong" and _text(following).endswith(":")
-        return "\n" if label or (following and re.match(r"\d+(\.\d+)+\.? [A-Z]", _text(following))) else " "
     if node.type == "html_inline":
         return " " if node.content.lower().startswith("<br") else ""
-    if node.type == "s":  # struck out, which plain text could not otherwise show
-        return f"~~{''.join(map(_text, node.children))}~~"
-    return "".join(map(_text, node.children)) if node.children or node.is_nested else node.content
+    if not node.children:
+        return "" if node.is_nested else node.content
+    children = [child for child in node.children if child.type != "text" or child.content]
+    text = "".join(
+        _soft_break(following) if child.type == "softbreak" and following else _text(child)
+        for child, following in zip(children, [*children[1:], None], strict=False)
+    )
+    return f"~~{text}~~" if node.type == "s" else text  # plain text has no other way to strike words out
+
+
+def _soft_break(following: SyntaxTreeNode) -> str:
+    """Lines such as "**Date:** …" and "3.2 …" are meant to stand alone, though Markdown joins them."""
+    text = _text(following)
+    return "\n" if (following.type == "strong" and text.endswith(":")) or _CLAUSE.match(text) else " "

@@ -16,7 +16,7 @@ def read(data: bytes, name: str) -> Document:
         "To": ", ".join(f"{to.name} <{to.email_address}>" for to in message.recipients),
         "Date": f"{message.sent_date:%d %B %Y %H:%M %Z}" if message.sent_date else "",
     }
-    body = text_blocks(message.body, titled=False) if message.body else html_blocks(message.html_body or "")
+    body = text_blocks(message.body) if message.body else html_blocks(message.html_body or "")
     files = [
         (file.file_name or "", file.file_bytes or b"")
         for file in message.attachments

@@ -104,7 +104,7 @@ def _mark_title(blocks: list[Block]) -> None:
     n, title = min(headings, key=lambda found: (not found[1].guessed, found[1].rank))
     peers = sum(isinstance(block, Heading) and block.rank == title.rank for block in blocks)
     if peers == 1 and not any(find_marks(title.text, n, inline=False)):
-        blocks[n] = replace(title, rank=0)
+        blocks[n] = replace(title, rank=0, guessed=True)
 
 
 def _named(pages: Sequence[int]) -> str:

@@ -16,7 +16,7 @@ from researcher.language.sentences import sentence_spans
 Outline = Mapping[str, int]  # the rank of each bookmark on a page, by its `outline_key`
 
 _BROKEN_WORD = re.compile(r"(\w{1,40})\u00ad (\w{1,40})")
-_HYPHENATED = re.compile(r"-(\w+)")
+_NO_STOPS = str.maketrans(",.;:()", " " * 6)
 _UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _LARGER = 1.12
@@ -34,14 +34,11 @@ class Typesetting:
 
     def __init__(self, pages: Sequence[Sequence[Line]]) -> None:
         type_used: Counter[tuple[float, bool]] = Counter()
-        self._compounds: set[str] = set()
+        self._words: Counter[str] = Counter()
         for lines in pages:
             for line in lines:
                 type_used[line.size, line.bold] += len(line.cells[0].text) * bool(line.size)
-            text = " ".join([line.text for line in lines])
-            for found in _HYPHENATED.finditer(text):
-                before = text[max(0, found.start() - 30) : found.start()].rpartition(" ")[2]
-                self._compounds.add((before + found[0]).lower())
+            self._words.update(" ".join([line.text for line in lines]).lower().translate(_NO_STOPS).split())
         self._size, self._bold = max(type_used, key=lambda used: type_used[used], default=(0.0, False))
 
     def blocks(self, lines: Sequence[Line], page: int, outline: Outline) -> Iterator[Block]:
@@ -118,14 +115,25 @@ class Typesetting:
             return Heading(text, rank, page)
         if all(map(self._stands_out, lines)) and is_heading_like(text) and not text[0].islower():
             rank = _GUESSED_RANKS - 4 * round(lines[0].size) - 2 * lines[0].bold - text.isupper()
-            return Heading(text, rank, page, guessed=True)
+            return Heading(self._rejoined(text), rank, page, guessed=True)
         return Paragraph(text, page)
+
+    def _rejoined(self, heading: str) -> str:
+        """A link's anchor can put a gap inside a word. The rest of the document shows how it is spelled."""
+        words: list[str] = []
+        for word in heading.split():
+            if words and (words[-1] + word).isalpha():
+                rarer = min(self._words[words[-1].lower()], self._words[word.lower()])
+                if rarer < 4 and self._words[(words[-1] + word).lower()] > rarer:
+                    word = words.pop() + word
+            words.append(word)
+        return " ".join(words)
 
     def _mended(self, halves: re.Match[str]) -> str:
         """The hyphen stays if it is part of the word: the document writes it so elsewhere, or a name follows."""
         compound = f"{halves[1]}-{halves[2]}"
         named = not halves[2][0].islower() and not halves[1].isupper()
-        return compound if named or compound.lower() in self._compounds else halves[1] + halves[2]
+        return compound if named or compound.lower() in self._words else halves[1] + halves[2]
 
 
 def mend_page_breaks(blocks: list[Block]) -> None:

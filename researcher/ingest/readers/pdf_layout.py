@@ -100,7 +100,10 @@ def _joined(one: Cell, other: Cell, joint: str) -> Cell:
 def _with_markers_joined(line: Line) -> Line:
     cells = line.cells[:1]
     for cell in line.cells[1:]:
-        if cells[-1].text in _CURRENCIES or cell.text in _TRAILS:
+        before, _, sign = cells[-1].text.rpartition(" ")
+        if before and sign in _CURRENCIES:
+            cells[-1], cell = cells[-1]._replace(text=before), cell._replace(text=sign + cell.text)
+        elif cells[-1].text in _CURRENCIES or cell.text in _TRAILS:
             cell = _joined(cells.pop(), cell, "")
         elif len(line.cells) == 2 and _is_marker(cells[0].text, cell.text, line.bold):
             cell = _joined(cells.pop(), cell, " ")

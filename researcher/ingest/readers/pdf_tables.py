@@ -8,6 +8,7 @@ from researcher.ingest.readers.pdf_layout import Cell, Line
 from researcher.ingest.structure import tidy
 
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)[-−+($€£¥ ]*\d[\d.,' ]*[)% ]*|[$€£¥ ]*[—–-]")
+_HEADER_LABEL = re.compile(r"^\(|(?: (?:19|20)\d\d){2}$")  # "(in millions) 2024 2023"
 _LEADER = re.compile(r"(?:\s?\.){4,}")
 _LABELS_IN_A_ROW = 4  # lines of one cell inside a table: sub-headings, and labels that wrap
 _HEADER_LINES = 6
@@ -18,10 +19,12 @@ Span = tuple[float, float]
 def table_spans(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
     """The start and end of each run of lines that makes a table."""
     rows: list[int] = []
+    end = 0
     for n in [*(n for n, line in enumerate(lines) if len(line.cells) > 1), None]:
         if rows and (n is None or not _goes_on(lines, rows[-1], n)):
             if len(rows) > 1:
-                yield _with_wrapped_ends(lines, rows[0], rows[-1] + 1)
+                start, end = _with_wrapped_ends(lines, end, rows[0], rows[-1] + 1)
+                yield start, end
             rows = []
         if n is not None:
             rows.append(n)
@@ -40,8 +43,13 @@ def _goes_on(lines: Sequence[Line], last: int, following: int) -> bool:
     return not crosses and not any(line.size > 1.15 * lines[last].size > 0 for line in between)
 
 
-def _with_wrapped_ends(lines: Sequence[Line], start: int, end: int) -> tuple[int, int]:
-    """Take in the lines just below that stand under a later column."""
+def _with_wrapped_ends(lines: Sequence[Line], floor: int, start: int, end: int) -> tuple[int, int]:
+    """Take in the lines just above and below that stand clear of the first column."""
+    clear = min(line.cells[1].left for line in lines[start:end] if len(line.cells) > 1)
+    while start > floor and lines[start - 1].left > clear - lines[start].height:
+        if not 0 < lines[start].top - lines[start - 1].top < 2 * lines[start].height:
+            break
+        start -= 1
     while end < len(lines) and len(lines[end].cells) == 1:
         line, above = lines[end], lines[end - 1]
         edge = above.cells[min(1, len(above.cells) - 1)].left
@@ -80,17 +88,23 @@ def _finished(row: list[str]) -> tuple[str, ...]:
 
 
 def _body_start(lines: Sequence[Line]) -> int:
-    """In a table of figures the header is all that comes before them; in any other, a first line in bold."""
+    """The header is what comes before the first figures, or before the first plain row with a label."""
+    edge = min(line.cells[0].right for line in lines)
+    named = False  # a line that can stand as the header has gone by
     for n, line in enumerate(lines[: _HEADER_LINES + _LABELS_IN_A_ROW]):
-        if any(_FIGURE.fullmatch(cell.text) for cell in line.cells[1:]):
+        if len(line.cells) == 1:
+            continue
+        labelled = line.left < edge + 3 * line.height and not _HEADER_LABEL.search(line.text)
+        if any(_FIGURE.fullmatch(cell.text) for cell in line.cells[1:]) or (
+            named and labelled and not line.bold
+        ):
             while n and len(lines[n - 1].cells) == 1 and lines[n - 1].left < line.cells[0].right:
                 n -= 1
-            if n <= _HEADER_LINES and (
-                n < 2 or lines[n - 1].bold or lines[0].left > line.cells[0].right or not lines[0].bold
-            ):
-                return n
-            break
-    return int(lines[0].bold and not lines[1].bold or len(lines[0].cells) > 2)
+            return n
+        if labelled and not line.bold and len(line.cells) == 2:  # labels and values
+            return n
+        named = named or labelled or line.bold
+    return 1 if len(lines[0].cells) > 1 else 0
 
 
 def _column_spans(lines: Sequence[Line]) -> list[Span]:

@@ -22,6 +22,7 @@ _PLAIN = {0x2: SOFT_HYPHEN, 0xFFFE: SOFT_HYPHEN, 0xF0B7: "•", 0xF0A7: "•"} |
     code: unicodedata.normalize("NFKC", chr(code))
     for code in (*range(0xFB00, 0xFB07), *range(0xFE70, 0xFEFD))
 }
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPECIAL = re.compile("[\x02\uf0a7-\ufffe]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
@@ -60,6 +61,7 @@ class TextLayer:
             return [], ""
         first, last = self.upright(self._boxes(self._firsts)), self.upright(self._boxes(self._lasts))
         new_line, new_cell, touching = self._breaks(first, last)
+        self._raise_note_marks(first, new_line)
         for n in np.flatnonzero(touching).tolist():
             self._words[n] = "\0" + self._words[n]
         cell_starts = np.flatnonzero(new_cell)
@@ -99,7 +101,7 @@ class TextLayer:
         """For each word, whether it starts a line, starts a cell, or is really the rest of the word before."""
         before, after = last[:-1], first[1:]
         heights = before[:, 3] - before[:, 1], after[:, 3] - after[:, 1]
-        height = np.maximum(*heights)
+        height = np.maximum(np.maximum(*heights), 0.1)
         shared = np.minimum(before[:, 3], after[:, 3]) - np.maximum(before[:, 1], after[:, 1])
         gap = after[:, 0] - before[:, 2]
         new_line = shared < 0.5 * np.minimum(*heights)
@@ -113,6 +115,16 @@ class TextLayer:
             new_cell[n] = self._words[n][-1] in _FIGURE_EDGES and self._words[n + 1][0] in _FIGURE_EDGES
         touching = ~new_cell & (np.abs(gap) < _NO_GAP * height) & (np.abs(heights[0] - heights[1]) < 0.01)
         return [np.insert(flags, 0, opens) for flags, opens in ((new_line, 1), (new_cell, 1), (touching, 0))]
+
+    def _raise_note_marks(self, boxes: Boxes, new_line: NDArray[np.bool_]) -> None:
+        """A footnote's small, raised number must not pass for a figure or for a section's number."""
+        beside = np.where(new_line[:, None], np.roll(boxes, -1, axis=0), np.roll(boxes, 1, axis=0))
+        height = beside[:, 3] - beside[:, 1]
+        lift = beside[:, 3] - boxes[:, 3]
+        raised = (boxes[:, 3] - boxes[:, 1] < 0.85 * height) & (lift > 0.2 * height) & (lift < 0.8 * height)
+        for n in np.flatnonzero(raised).tolist():
+            if len(self._words[n]) < 3:
+                self._words[n] = self._words[n].translate(_RAISED)
 
     def _characters(self) -> str:
         """The page's text, with each character at the position that PDFium knows it by."""

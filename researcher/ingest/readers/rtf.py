@@ -28,5 +28,5 @@ def read(data: bytes, name: str) -> Document:
         if in_table:
             blocks += make_table(line.split("|") for line in lines)
         else:
-            blocks += text_blocks("\n\n".join(lines), titled=not blocks)
+            blocks += text_blocks("\n\n".join(lines))
     return build_document(blocks, name)

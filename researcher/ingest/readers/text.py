@@ -1,11 +1,12 @@
 """Plain text: paragraphs from hard-wrapped lines, and headings from how a line stands."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from researcher.core.document import Document, Paragraph
 from researcher.ingest.readers.decoding import decode
-from researcher.ingest.structure import Block, Heading, build_document
+from researcher.ingest.structure import Block, Heading, build_document, with_title
 from researcher.ingest.structure_marks import find_marks
 
 PAGE_NUMBER = re.compile(r"(?i)[-–—\s]*(?:page\s+)?(?:\d{1,3}|[ivx]{1,4})(?:\s*(?:of|/)\s*\d{1,3})?[-–—\s]*")
@@ -15,21 +16,21 @@ _WRAP_WIDTHS = 45, 135
 
 
 def read(data: bytes, name: str) -> Document:
-    return build_document(text_blocks(decode(data)), name, inline=True)
+    return build_document(with_title(text_blocks(decode(data))), name, inline=True)
 
 
-def text_blocks(text: str, *, titled: bool = True) -> list[Block]:
+def text_blocks(text: str) -> list[Block]:
     lines = [line.rstrip() for line in text.replace("\xa0", " ").replace("\t", "  ").splitlines()]
     blocks: list[Block] = []
-    for paragraph, rule in _rejoined(_paragraphs(lines)):
+    paragraphs = list(_rejoined(_paragraphs(lines)))
+    counts = Counter(text for text, _ in paragraphs)  # what comes on every page is no heading
+    for paragraph, rule in paragraphs:
         short = len(paragraph) < 100 and "\n" not in paragraph and paragraph[-1] not in ".,;"
         numbered = any(find_marks(paragraph, 0, inline=True))
         if short and rule:
             blocks.append(Heading(paragraph, 1 if rule == "=" else 2))
-        elif titled and short and not numbered and not blocks and paragraph[-1] not in ":!?":
-            blocks.append(Heading(paragraph, 0))
-        elif short and not numbered and _is_in_capitals(paragraph):
-            blocks.append(Heading(paragraph, 3, guessed=True))
+        elif short and not numbered and counts[paragraph] < 3 and _is_in_capitals(paragraph):
+            blocks.append(Heading(paragraph, 3 if blocks else 0, guessed=True))
         else:
             blocks.append(Paragraph(paragraph))
     return blocks

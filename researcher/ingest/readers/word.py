@@ -63,7 +63,8 @@ class _Reader:
     def _paragraph(self, paragraph: Element) -> Iterator[Block]:
         asides: list[Block] = []
         text = "".join(self._text(paragraph, asides)).strip()
-        if text or paragraph.find(f"{W}pPr/{W}rPr/{W}del") is None:
+        # An empty paragraph takes a number too, unless it was deleted or only holds a section break.
+        if text or (value(paragraph, "pPr/rPr/del") or value(paragraph, "pPr/sectPr")) is None:
             number = self._numbering.next(paragraph)
             if text:
                 yield from self._styled(paragraph, f"{number} {text}".strip())
