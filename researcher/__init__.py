@@ -1,1 +1,50 @@
-"""Cited answers from your own documents, the web or both."""
+"""Cited answers from your own documents, the web or both.
+
+The names in `__all__` are the public API. Every module under this package is private.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+__version__ = "1.0.0"
+
+_HOMES = {
+    "api.researcher": "Researcher",
+    "core.errors": "ResearcherError UsageError",
+    "core.events": "Event Finished ModelUsed Noted Progress RouteChosen StepEnded StepStarted Token Warned",
+    "core.evidence": "Evidence",
+    "core.results": "Answer Claim IndexSummary Usage Verdict",
+    "specialists.contract": "Specialist Task",
+}
+__all__ = [
+    "Answer", "Claim", "Event", "Evidence", "Finished", "IndexSummary", "ModelUsed", "Noted", "Progress",
+    "Researcher", "ResearcherError", "RouteChosen", "Specialist", "StepEnded", "StepStarted", "Task", "Token",
+    "Usage", "UsageError", "Verdict", "Warned",
+]  # fmt: skip
+
+if TYPE_CHECKING:
+    from researcher.api.researcher import Researcher
+    from researcher.core.errors import ResearcherError, UsageError
+    from researcher.core.events import (
+        Event,
+        Finished,
+        ModelUsed,
+        Noted,
+        Progress,
+        RouteChosen,
+        StepEnded,
+        StepStarted,
+        Token,
+        Warned,
+    )
+    from researcher.core.evidence import Evidence
+    from researcher.core.results import Answer, Claim, IndexSummary, Usage, Verdict
+    from researcher.specialists.contract import Specialist, Task
+else:
+
+    def __getattr__(name: str) -> object:
+        """Each name is imported on first use, so that the command line starts quickly."""
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(importlib.import_module(f"researcher.{module}"), name)
+        raise AttributeError(f"module 'researcher' has no attribute {name!r}")

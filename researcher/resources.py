@@ -11,6 +11,7 @@ from researcher.store.library import Library
 if TYPE_CHECKING:
     from researcher.models.chat_models import ChatModels
     from researcher.models.encoders import Encoders
+    from researcher.store.history import History
 
 
 class Resources:
@@ -34,5 +35,13 @@ class Resources:
 
         return ChatModels(self.settings, self.door, self.report)
 
+    @cached_property
+    def history(self) -> "History":
+        from researcher.store.history import History
+
+        return History(self.settings.home)
+
     def close(self) -> None:
+        if history := vars(self).pop("history", None):
+            history.close()
         self.library.close()

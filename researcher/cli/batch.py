@@ -10,8 +10,8 @@ from typing import Any, TextIO
 import msgspec
 import typer
 
+from researcher.cli.commands import FAILURE, NOTHING_FOUND
 from researcher.cli.console import say
-from researcher.cli.options import FAILURE, NOTHING_FOUND
 from researcher.core.errors import ResearcherError, UsageError
 
 MAX_LINE_CHARS = 2_000_000  # a claim's evidence travels on its line
@@ -50,7 +50,7 @@ def run_lines(
             raise
         raise typer.Exit(0 if found else NOTHING_FOUND)
     failed = False
-    for number, raw in _read(batch):
+    for number, raw in numbered_lines(batch):
         line = Line("")
         try:
             line, problem = _parse(raw, key)
@@ -90,7 +90,7 @@ def _parse(raw: str, key: str) -> tuple[Line, str | None]:
         return Line(fields[key], fields.get("id")), f"a field has the wrong type: {error}."
 
 
-def _read(batch: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(batch: str) -> Iterator[tuple[int, str]]:
     try:
         stream = _stdin() if batch == "-" else Path(batch).open(encoding="utf-8-sig", errors="replace")  # noqa: SIM115
     except OSError as error:

@@ -9,6 +9,7 @@ class Command(NamedTuple):
     summary: str
 
 
+NOTHING_FOUND, WRONG_USAGE, FAILURE, INTERRUPTED = 1, 2, 3, 130
 QUESTION = "question:question"
 COMMANDS = {
     "ask": Command("Ask", "conversation:ask", "Hold a conversation at a prompt"),

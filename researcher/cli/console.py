@@ -85,3 +85,7 @@ def say_event(event: Event) -> None:
         say(f"warning: {event.message}", "yellow")
     elif isinstance(event, Noted):
         say(event.message, "dim")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

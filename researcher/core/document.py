@@ -41,6 +41,25 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True)
+class Outline:
+    """A document without its text. Each section is its label, title, heading, level and page."""
+
+    title: str
+    sections: list[tuple[str, str, str, int, int | None]]
+    notes: list[str]
+    warnings: list[str]
+    url: str | None
+    retrieved_at: str | None
+
+    @classmethod
+    def of(cls, document: Document) -> "Outline":
+        sections = [(s.label, s.title, s.heading, s.level, s.page) for s in document.sections]
+        return cls(
+            document.title, sections, document.notes, document.warnings, document.url, document.retrieved_at
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Passage:
     """A verbatim stretch of a document, one paragraph to a line.
 

@@ -21,6 +21,7 @@ class StepStarted:
     parent: str | None
     name: str
     detail: str = ""
+    is_specialist: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,9 +92,9 @@ class Reporter:
         self.emit(Noted(message))
 
     @contextmanager
-    def step(self, name: str, detail: str = "") -> Iterator["Reporter"]:
+    def step(self, name: str, detail: str = "", *, is_specialist: bool = False) -> Iterator["Reporter"]:
         child, started, ok = uuid.uuid4().hex[:8], time.monotonic(), False
-        self.emit(StepStarted(child, self.step_id, name, detail))
+        self.emit(StepStarted(child, self.step_id, name, detail, is_specialist))
         try:
             yield Reporter(self.listener, child)
             ok = True

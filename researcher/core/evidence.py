@@ -5,7 +5,8 @@ from typing import Literal
 
 # Why a passage is here: it matches the question, it is a section or document asked for by name,
 # a match refers to it, it is a link in a chain of entities, or it is already the answer (a sum, a summary).
-Role = Literal["match", "section", "reference", "hop", "result"]
+# A remark is no source, but a line to end the answer with.
+Role = Literal["match", "section", "reference", "hop", "result", "remark"]
 # How a passage stands on the date asked about. "unclear": it conflicts with another, in no known order.
 Standing = Literal["current", "superseded", "upcoming", "draft", "unclear"]
 
@@ -28,6 +29,8 @@ class Evidence:
     standing: Standing = "current"
     effective: str | None = None  # the ISO date from which the text applies
     clause: int | None = None  # shared by the versions of one statement, within a collection
+    asked: str | None = None  # the part of the question that it has to answer, where that is not all of it
+    side: int = 0  # which side of a comparison it is for
     via: str | None = None  # the name that led here, for a hop
     passage_id: int | None = None
     document_id: int | None = None

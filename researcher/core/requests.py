@@ -1,10 +1,34 @@
 """Checks on what a user types, the same from the command line and from Python."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
+from typing import Any, get_args
 
 from researcher.core.errors import UsageError
+from researcher.core.results import Route
+from researcher.core.settings import Consent
 
 MAX_QUESTION_CHARS = 4000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """How one question is to be answered."""
+
+    collections: tuple[str, ...] = ()
+    within: tuple[str, ...] = ()
+    route: Route | None = None
+    model: str | None = None
+    quotes: bool = False
+    web: Consent | None = None
+    refresh: bool = False
+    dry_run: bool = False
+    as_of: date | None = None
+    supported_only: bool = False
+    thread: str | None = None
+    deep: bool = False
+    review: bool = False
 
 
 def checked_question(text: str, what: str = "question") -> str:
@@ -28,3 +52,15 @@ def checked_date(value: str | date | None) -> date | None:
         raise UsageError(
             f"cannot read {value!r} as a date. Write it as YYYY-MM-DD, like 2026-03-01."
         ) from None
+
+
+def checked_choice(name: str, value: str | None, choices: Any) -> Any:
+    """`choices` is a `Literal` type. Letter case doesn't matter."""
+    known = {choice.lower(): choice for choice in get_args(choices)}
+    if value is not None and value.lower() not in known:
+        raise UsageError(f"{name} can't be {value!r}. Use one of: {', '.join(known)}.")
+    return value and known[value.lower()]
+
+
+def listed(names: str | Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

@@ -5,9 +5,7 @@ from collections import Counter
 
 from researcher.core.document import Document, Passage
 from researcher.language.words import STOP_WORDS, terms
-from researcher.store import cards
 from researcher.store.cards import Card
-from researcher.store.collection import Collection
 
 _OPENING_CHARS = 1500
 _SAMPLE_CHARS = 100_000
@@ -15,18 +13,22 @@ _MOST_NAMES = 12
 _LEAST_USES = 3
 _NAME_OR_YEAR = re.compile(r"\b(?:[A-ZÀ-ÖØ-Þ]\w+|(?:19|20)\d\d\b)")
 _CONTEXT_CHARS = 200
+_GLUE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d{4})(?=[A-Za-z])")
 
 
 def extract(document: Document, passages: list[Passage], file: str) -> Card:
     text = "\n".join(passage.text for passage in passages)[:_SAMPLE_CHARS]
-    return Card(terms(document.title), terms(text[:_OPENING_CHARS]), terms(" ".join(_usual_names(text))))
+    name = f"{document.title} {file.rpartition('.')[0]}"
+    title = dict.fromkeys(terms(f"{name} {unglued(name)}"))
+    return Card(list(title), terms(text[:_OPENING_CHARS]), terms(" ".join(_usual_names(text))))
 
 
-def save(collection: Collection, document_id: int, passage_ids: list[int], extracted: Card) -> None:
-    cards.add(collection, document_id, extracted)
+def unglued(name: str) -> str:
+    """Reads "AcmeLease2024Q1" as "Acme Lease 2024 Q1"."""
+    return _GLUE.sub(" ", name)
 
 
-def embedding_text(title: str, file: str, passage: Passage) -> str:
+def embedding_text(title: str, passage: Passage) -> str:
     """The passage under its title and nearest headings, which its own words often leave unsaid."""
     context = dict.fromkeys([title, *passage.headings[-2:]])
     lines = [line[:_CONTEXT_CHARS] for line in context if not passage.text.startswith(line)]

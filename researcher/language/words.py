@@ -76,3 +76,9 @@ def is_unspaced(text: str) -> bool:
 
 def _pairs(run: str) -> list[str]:
     return [run[start : start + 2] for start in range(max(1, len(run) - 1))]
+
+
+def is_english(text: str) -> bool:
+    """Judged by its small words. Text that is mostly figures or names has too few to tell, and passes."""
+    found = [word for word in words(text) if word.isalpha() and (word in text or is_unspaced(word))]
+    return len(found) < 8 or sum(word in STOP_WORDS and len(word) > 1 for word in found) > len(found) / 10

@@ -1,22 +1,40 @@
-"""Turn a follow-up into a question that stands alone."""
+"""Turn a follow-up into a question that stands alone, with no model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from researcher.core.evidence import Evidence
+from researcher.language.dates import find_dates
+from researcher.language.questions import names_in, wanted_kind
+from researcher.language.references import find_references
+from researcher.language.words import content_terms, terms
 from researcher.resources import Resources
-from researcher.store.collection import Collection
+from researcher.retrieval.query import without
+from researcher.retrieval.sections import ASKING
+from researcher.store import passages
 
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    question: str
-    resolved: str
-    answer: str
-    sources: tuple[Evidence, ...]
-    typed: str = ""  # that turn's `Resolved.typed`
-    as_of: date | None = None  # the date that it was answered for, if not today
+_GOES_ON = re.compile(
+    r"\W*(?:(?:and |so |ok,? )?(?:what|how) about|and|but|e|und|et|y|same for)\b,?\s*", re.IGNORECASE
+)
+_REFERS_BACK = re.compile(
+    r"\b(?:it|its|they|them|their|he|him|his|she|her|those|(?<!is )(?<!are )there(?! (?:is|are))|"
+    r"(?:that|this)(?=\W*$| (?:be|been|mean|going|change|apply|include|contract|agreement|policy|clause|one)\b)|"
+    r"(?:last|next|first|second|other|which|same) one|next\W*$|tell me more)\b",
+    re.IGNORECASE,
+)
+_EARLIER = re.compile(
+    r"\b(?:before (?:that|then|it|this)|before\W*$|previously|originally|used to|"
+    r"(?:old|older|previous|earlier|original) (?:one|version|edition|rule|policy))",
+    re.IGNORECASE,
+)
+_LATER = re.compile(
+    r"\b(?:going to change|will (?:it|that|this) change|after that|in (?:the )?future)\b", re.IGNORECASE
+)
+_THE_OTHER = re.compile(r"\bthe other(?: \w+)?", re.IGNORECASE)
+_PREPOSITION = re.compile(r"(?:in|for|at|on|with|under|from|to|if|during|per|a)\b", re.IGNORECASE)
+_MOST_CHARS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +42,130 @@ class Resolved:
     question: str
     typed: str  # built from the user's own words alone: all that may become a web query
     as_of: date | None = None
+    subject: str = ""  # what a later "it" stands for, in the user's words
 
 
-def resolve(
-    resources: Resources, collections: Sequence[Collection], question: str, turns: Sequence[Turn]
-) -> Resolved:
-    return Resolved(question, question)
+@dataclass(frozen=True, slots=True)
+class Turn:
+    resolved: Resolved
+    sources: tuple[Evidence, ...]
+    facts: tuple[str, ...]
+
+
+def resolve(resources: Resources, question: str, turns: Sequence[Turn]) -> Resolved:
+    alone = Resolved(question, question, subject=_subject(question))
+    if not turns:
+        return alone
+    last = turns[-1]
+    previous, subject = last.resolved.typed, last.resolved.subject
+    if shifted := _other_time(question, last):
+        return shifted
+    opening = _GOES_ON.match(question)
+    rest = question[opening.end() :].strip(" ?.") if opening else question
+    if other := _THE_OTHER.search(question):
+        earlier = [
+            n[0] for turn in reversed(turns) for n in names_in(turn.resolved.typed) if n[0] not in previous
+        ]
+        if earlier:
+            rest, question = (text.replace(other[0], earlier[0]) for text in (rest, question))
+    if opening and _is_fragment(rest) and (swapped := _swapped(previous, rest)):
+        return Resolved(
+            swapped, swapped, None if find_dates(rest) else last.resolved.as_of, _subject(swapped)
+        )
+    if names_in(question) and not re.search(r"\b(?:compare|than|same)\b", question):
+        return Resolved(question, question, subject=_subject(question))
+    if not set(content_terms(question)) - ASKING - {"until", "els", "exact"} and not find_references(
+        question
+    ):
+        # "Until when?" leans on all of the last question; "thanks" has a word of its own.
+        return (
+            _about(question, _topic(previous), last, subject)
+            if "?" in question or "more" in question
+            else alone
+        )
+    if (
+        opening
+        or _REFERS_BACK.search(question)
+        or find_references(question)
+        or _stays_in(resources, question, last)
+    ):
+        return _about(rest + "?" if opening else question, subject, last, subject)
+    return alone
+
+
+def _about(question: str, topic: str, last: Turn, subject: str) -> Resolved:
+    typed = f"{question} ({topic})"[:_MOST_CHARS] if topic else question
+    person = re.search(r"\b(?:he|him|his|she|her)\b", question, re.IGNORECASE)
+    # A name from an answer helps to search the documents, but never leaves the machine.
+    full = f"{question} ({last.facts[0]}, {topic})" if person and last.facts else typed
+    return Resolved(full, typed, last.resolved.as_of, subject)
+
+
+def _subject(question: str) -> str:
+    return ", ".join(dict.fromkeys(name[0] for name in names_in(question))) or _topic(question)
+
+
+def _topic(question: str) -> str:
+    words = [word for word in re.findall(r"[\w'’-]+", question) if set(content_terms(word)) - ASKING]
+    return " ".join(dict.fromkeys(words))[: _MOST_CHARS // 2]
+
+
+def _is_fragment(text: str) -> bool:
+    return (
+        len(text.split()) <= 6
+        and not wanted_kind(text)
+        and not re.match(r"(?i)wh|how|qual|is\b|do|can\b", text)
+    )
+
+
+def _swapped(previous: str, fragment: str) -> str | None:
+    """The last question again, with the fragment in place of its like: a clause, a date, a code or a name."""
+    padded = f"x {fragment}"  # so that its first word may be a name
+    finders = (
+        lambda text: [(r.start, r.end) for r in find_references(text)],
+        lambda text: [(d.start, d.end) for d in find_dates(text)],
+        lambda text: [name.span() for name in names_in(text)],
+        lambda text: [number.span() for number in re.finditer(r"\d+", text)],
+    )
+    for find in finders:
+        if (new := find(padded)) and (old := find(previous)):  # type: ignore[no-untyped-call]
+            return previous[: old[-1][0]] + padded[new[0][0] : new[0][1]] + previous[old[-1][1] :]
+    if _PREPOSITION.match(fragment) or names_in(padded):
+        asked, bracket, about = previous.partition(" (")
+        return f"{asked.rstrip(' ?.')} {fragment}?{bracket}{about}"[:_MOST_CHARS]
+    return None
+
+
+def _other_time(question: str, last: Turn) -> Resolved | None:
+    """Moves the last question to the day before its answer took effect, or to the day when it will change."""
+    day = None
+    if _EARLIER.search(question):
+        since = next((s.effective for s in last.sources if s.standing == "current" and s.effective), None)
+        day = date.fromisoformat(since) - timedelta(1) if since else None
+    elif _LATER.search(question):
+        since = next((s.effective for s in last.sources if s.standing == "upcoming" and s.effective), None)
+        day = date.fromisoformat(since) if since else None
+    else:
+        return None
+    dates = {
+        term
+        for text in [last.resolved.typed]
+        for d in find_dates(text)
+        for term in terms(text[d.start : d.end])
+    }
+    again = without(last.resolved.typed, dates | {"today", "now", "current"})
+    return Resolved(again, again, day or last.resolved.as_of, last.resolved.subject)
+
+
+def _stays_in(resources: Resources, question: str, last: Turn) -> bool:
+    """Whether one passage of the document last quoted has all of the question's words."""
+    asked = set(content_terms(question)) - ASKING
+    for source in last.sources[:1]:
+        if (
+            names_in(last.resolved.typed)
+            and source.document_id
+            and source.collection in resources.library.names()
+        ):
+            stored = passages.of_document(resources.library.open(source.collection), source.document_id)
+            return any(len(asked - set(terms(item.passage.text))) <= len(asked) // 4 for item in stored)
+    return False

@@ -13,9 +13,10 @@ from researcher.core.results import Tier
 if TYPE_CHECKING:
     from researcher.models.chat import ChatModel
     from researcher.resources import Resources
+    from researcher.specialists.outbox import Outbox
     from researcher.store.collection import Collection
 
-Tool = Literal["search", "model", "call", "workspace"]
+Tool = Literal["search", "model", "call", "workspace", "outbox"]
 Worker = Callable[["Task"], Sequence[Evidence]]
 
 
@@ -53,20 +54,30 @@ class Task:
 
     def write(self, instructions: str, prompt: str) -> str | None:
         """The tool "model": the chat model's reply, or None where there is no model."""
-        model = self._model()
+        model = self._tool("model")()
         return model.complete(instructions, prompt, self.report).text if model else None
-
-    # What follows is for the built-in specialists, and no part of the public API.
-
-    def _model(self) -> "ChatModel | None":
-        model: ChatModel | None = self._tool("model")()
-        return model
-
-    def _workspace(self) -> tuple["Resources", Sequence["Collection"]]:
-        workspace: tuple[Resources, Sequence[Collection]] = self._tool("workspace")
-        return workspace
 
     def _tool(self, name: Tool) -> Any:
         if name not in self._tools:
             raise Refused(f'it used the tool "{name}", which it did not declare. Add that to its `tools`.')
         return self._tools[name]
+
+
+# What follows is for the built-in specialists, and no part of the public API.
+
+
+def chat_model(task: Task) -> "ChatModel | None":
+    """The tool "model", in full."""
+    model: ChatModel | None = task._tool("model")()
+    return model
+
+
+def workspace(task: Task) -> tuple["Resources", Sequence["Collection"]]:
+    """The tool "workspace": everything that is open, and the collections in play."""
+    opened: tuple[Resources, Sequence[Collection]] = task._tool("workspace")
+    return opened
+
+
+def outbox_of(task: Task) -> "Outbox":
+    outbox: Outbox = task._tool("outbox")
+    return outbox

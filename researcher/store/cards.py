@@ -19,6 +19,10 @@ def add(collection: Collection, document_id: int, card: Card) -> None:
     collection.db.many(sql, [(document_id, *map(" ".join, card))])
 
 
+def count(collection: Collection) -> int:
+    return int(collection.db.value("SELECT count(*) FROM documents"))
+
+
 def holding(collection: Collection, term: str) -> set[int]:
     """The documents whose card has this term."""
     return {id for (id,) in collection.db.rows("SELECT rowid FROM cards WHERE cards MATCH ?", [quoted(term)])}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from researcher.core.document import Document, Passage
+from researcher.core.document import Outline, Passage
 from researcher.store.collection import Collection
 
 
@@ -55,7 +55,7 @@ def replace(
     collection: Collection,
     path: str,
     file: str,
-    document: Document,
+    document: Outline,
     passages: Sequence[Passage],
     keys: Sequence[bytes],
 ) -> tuple[int, list[int]]:
@@ -69,10 +69,7 @@ def replace(
         )
         db.many(
             "INSERT INTO sections VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [
-                (document_id, n, s.label, s.title, s.heading, s.level, s.page)
-                for n, s in enumerate(document.sections)
-            ],
+            [(document_id, n, *section) for n, section in enumerate(document.sections)],
         )
         db.many(
             "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",

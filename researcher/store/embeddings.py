@@ -16,6 +16,10 @@ def key_of(text: str) -> bytes:
     return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
 
+def any_made(collection: Collection) -> bool:
+    return bool(collection.db.value("SELECT 1 FROM embeddings LIMIT 1"))
+
+
 def count_missing(collection: Collection) -> int:
     return int(collection.db.value(f"SELECT count(*) {_MISSING}"))
 
@@ -59,7 +63,9 @@ def stamp(collection: Collection) -> str:
 
 def pages(collection: Collection, every: int = 1) -> Iterator[Sequence[tuple[int, bytes]]]:
     """All passages' ids and vectors, or one in `every`, a page at a time."""
-    sql = f"SELECT passage_id, vector {_JOINED} WHERE passage_id > ? AND passage_id % ? = 0 ORDER BY 1 LIMIT ?"
+    sql = (
+        f"SELECT passage_id, vector {_JOINED} WHERE passage_id > ? AND passage_id % ? = 0 ORDER BY 1 LIMIT ?"
+    )
     last = 0
     while rows := collection.db.rows(sql, [last, every, _PAGE]):
         last = rows[-1][0]

@@ -13,21 +13,14 @@ _MOST_POSTINGS = 60_000  # BM25 scores every passage that holds a term, so the c
 _BM25 = "-bm25(keywords, 1, 2, 1)"
 
 
-def add(
-    collection: Collection,
-    document: Document,
-    file: str,
-    passage_ids: Sequence[int],
-    passages: Sequence[Passage],
-) -> None:
+def rows_for(document: Document, passages: Sequence[Passage]) -> list[tuple[str, str, str]]:
     title = _joined(document.title)
-    collection.db.many(
-        "INSERT INTO keywords (rowid, title, headings, text) VALUES (?, ?, ?, ?)",
-        [
-            (id, title, _joined(" ".join(passage.headings)), _joined(passage.text))
-            for id, passage in zip(passage_ids, passages, strict=True)
-        ],
-    )
+    return [(title, _joined(" ".join(passage.headings)), _joined(passage.text)) for passage in passages]
+
+
+def add(collection: Collection, passage_ids: Sequence[int], rows: Sequence[tuple[str, str, str]]) -> None:
+    sql = "INSERT INTO keywords (rowid, title, headings, text) VALUES (?, ?, ?, ?)"
+    collection.db.many(sql, [(id, *row) for id, row in zip(passage_ids, rows, strict=True)])
 
 
 def scrub(collection: Collection) -> None:

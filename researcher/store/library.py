@@ -66,9 +66,9 @@ class Library:
         deepest = max(depths.values(), default=0)
         return [each for each, depth in depths.items() if depth == deepest > 0]
 
-    def name_for(self, folder: Path) -> str:
+    def name_for(self, folder: Path, reserved: Sequence[str] = ()) -> str:
         """An unused name: the folder's, with its parents' in front as needed."""
-        taken = {name.casefold() for name in self.names()}
+        taken = {name.casefold() for name in [*self.names(), *reserved]}
         parts = [word for part in folder.parts if (word := re.sub(r"\W+", "-", part).strip("-")[:36])]
         names = ["-".join(parts[-count:]) or "documents" for count in (1, 2)]
         names += [f"{names[-1]}-{number}" for number in range(2, len(taken) + 3)]

@@ -56,6 +56,21 @@ def ids_of(collection: Collection, document_ids: Iterable[int]) -> list[int]:
     return [id for (id,) in collection.db.rows(sql, [json.dumps(list(document_ids))])]
 
 
+def lengths(collection: Collection, document_ids: Iterable[int]) -> dict[int, int]:
+    """How many passages each has."""
+    sql = """SELECT document_id, count(*) FROM passages
+             WHERE document_id IN (SELECT value FROM json_each(?)) GROUP BY document_id"""
+    return {id: count for id, count in collection.db.rows(sql, [json.dumps(list(document_ids))])}
+
+
+def sample(collection: Collection, count: int) -> list[str]:
+    """The text of about this many passages of prose, evenly spread."""
+    every = 1 + (collection.db.value("SELECT count(*) FROM passage_keys") or 0) // count
+    sql = """SELECT text FROM passages
+             WHERE kind = 'text' AND id IN (SELECT passage_id FROM passage_keys WHERE passage_id % ? = 0)"""
+    return [text for (text,) in collection.db.rows(sql, [every])]
+
+
 def as_evidence(collection: Collection, stored: Iterable[StoredPassage]) -> list[Evidence]:
     """A passage whose document has just been removed is left out."""
     known = documents(collection)

@@ -50,16 +50,11 @@ def of_passages(collection: Collection, ids: Iterable[int]) -> dict[int, Vectors
     return dict(zip([id for id, _ in rows], _matrix(rows), strict=True)) if rows else {}
 
 
-def packed(vectors: Vectors) -> list[bytes]:
-    return [row.tobytes() for row in vectors.astype("<f2")]
-
-
 def refresh(collection: Collection) -> None:
     """Bring the file up to date with the database."""
     stamp = embeddings.stamp(collection)
     if _read(collection)[1] != stamp:
         _rebuild(collection, stamp)
-    collection.set_meta("vectors", stamp)
 
 
 def _current(collection: Collection) -> Any:

@@ -1,0 +1,47 @@
+"""What a reader should know beside an answer: where it looked, and what has changed on disk since indexing."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from researcher.core.results import Draft, Route
+from researcher.ingest.scanning import Scan, is_as_recorded, scan
+from researcher.resources import Resources
+from researcher.store import cards, documents
+from researcher.store.collection import Collection
+
+_NAMED = 3
+
+
+def where_it_looked(collections: Sequence[Collection], route: Route, *, web_is_open: bool) -> str:
+    places = [f"{c.name} ({(n := cards.count(c)):,} document{'' if n == 1 else 's'})" for c in collections]
+    if route != "RAG":
+        places.append("the web" if web_is_open else "the web cache")
+    if not places:
+        return "Nothing is indexed here yet. Run `index FOLDER`, or add `--route web` to ask the web."
+    hint = " To ask the web, add `--route web`." if route == "RAG" and web_is_open else ""
+    return f"Not found in {' or '.join(places)}.{hint}"
+
+
+def caveats(resources: Resources, collections: Sequence[Collection], draft: Draft) -> Iterator[str]:
+    by_name = {collection.name: collection for collection in collections}
+    for name, path, file in dict.fromkeys((e.collection, e.path, e.file) for e in draft.sources):
+        if path and name in by_name and (record := documents.file_record(by_name[name], path)):
+            if not Path(path).exists():
+                yield f"{file} has gone since it was indexed. Run `index` to catch up."
+            elif record.problem:
+                yield f"{file} has changed, and can't be read now: {record.problem}"
+            elif not is_as_recorded(record):
+                yield f"{file} has changed since it was indexed. Run `index` to catch up."
+    for collection in collections if draft.status == "not_found" else ():
+        found, known = Scan(), documents.files(collection)
+        for root, exclude in documents.exclusions(collection).items():
+            scan(root, root, exclude, resources.settings.home, found)
+        fresh = [f.file for path, f in found.files.items() if path not in known or (f.modified != known[path].modified and not is_as_recorded(known[path]))]  # fmt: skip
+        if fresh:
+            yield f"not searched, being new or changed: {_some(fresh)}. Run `index` to catch up."
+        if unread := [f.file for path, f in found.files.items() if path in known and known[path].problem]:
+            yield f"not searched, since they could not be read: {_some(unread)}. `index` says why."
+
+
+def _some(files: Sequence[str]) -> str:
+    return ", ".join(files[:_NAMED]) + (f" and {len(files) - _NAMED:,} more" if len(files) > _NAMED else "")

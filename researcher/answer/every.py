@@ -1,0 +1,35 @@
+"""One answer for each document."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from researcher.core.evidence import Evidence
+from researcher.resources import Resources
+from researcher.retrieval.gathering import completed
+from researcher.retrieval.query import Query
+from researcher.retrieval.search import documents_within, search_document
+from researcher.store import passages
+from researcher.store.collection import Collection
+from researcher.store.passages import StoredDocument
+
+_PASSAGES = 4
+
+
+def documents_in(
+    collections: Sequence[Collection], within: Sequence[str]
+) -> list[tuple[Collection, StoredDocument]]:
+    return [
+        (collection, document)
+        for collection in collections
+        for allowed in [documents_within(collection, within)]
+        for id, document in passages.documents(collection).items()
+        if allowed is None or id in allowed
+    ]
+
+
+def evidence_in(
+    resources: Resources, collection: Collection, document: StoredDocument, query: Query
+) -> list[Evidence]:
+    """With the later versions of what it says, from whichever document amends it."""
+    found = search_document(resources, collection, document.id, replace(query, k=_PASSAGES))
+    return completed(resources, found, query)

@@ -1,0 +1,91 @@
+"""Break a question into the smaller ones of a report. A model sees only the user's words here."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from researcher.core.errors import ModelError
+from researcher.core.events import Reporter
+from researcher.language.questions import names_in, parts_of, sides_of
+from researcher.language.words import content_terms
+from researcher.models.chat import ChatModel
+from researcher.retrieval.query import without
+from researcher.retrieval.scope import named_documents
+from researcher.retrieval.sections import ASKING
+from researcher.store import passages
+from researcher.store.collection import Collection
+
+_PLAN = "Break the question into two to four short questions that each stand alone. Keep its names. Reply as JSON."
+_REWORD = (
+    "This question found nothing. Ask it once more in plain, different words. Keep its names. Reply as JSON."
+)
+_SCHEMA = {
+    "type": "object",
+    "properties": {"questions": {"type": "array", "items": {"type": "string"}, "maxItems": 4}},
+    "required": ["questions"],
+}
+_ASPECTS = re.compile(
+    r"\b(?:on|for|regarding|in terms of|as to|about|by)\s+([a-z][^?.]*)[?.]?$|:\s*([a-z][^?.]*)[?.]?$"
+)
+
+
+def plan(
+    question: str, collections: Sequence[Collection], model: ChatModel | None, most: int, report: Reporter
+) -> list[tuple[str, bool]]:
+    """Each question, and whether it borrows a document's words, so that it must stay on this machine."""
+    sides, names = sides_of(question), [name[0] for name in names_in(question)]
+    if sides and (listed := _ASPECTS.search(question)):
+        aspects = re.split(r",\s*(?:and\s+)?|\s+and\s+", listed[1] or listed[2])
+        return [
+            (f"{aspect.strip()}: {name}", False) for aspect in aspects if aspect.strip() for name in names
+        ][:most]
+    if sides and not set(content_terms(question)) - set(content_terms(" ".join(names))) - ASKING - {"compar", "differ", "between", "term"}:  # fmt: skip
+        shared = _shared_headings(collections, sides)[: max(1, most // len(names))]
+        if shared:
+            return [(f"{heading}: {name}", True) for heading in shared for name in names]
+    planned = sides or parts_of(question)
+    if model and len(planned) < 2:
+        planned += _asked_of(model, _PLAN, question, report)
+    return [(text, False) for text in dict.fromkeys(planned)][:most]
+
+
+def reworded(question: str, model: ChatModel | None, report: Reporter) -> str | None:
+    """Another try at a question that found nothing: in the model's words, or in its bare terms."""
+    others = _asked_of(model, _REWORD, question, report) if model else [without(question, ASKING)]
+    return next((text for text in others if content_terms(text) != content_terms(question)), None)
+
+
+def _asked_of(model: ChatModel, instructions: str, question: str, report: Reporter) -> list[str]:
+    try:
+        reply = model.complete(instructions, question, report, max_tokens=160, schema=_SCHEMA)
+        proposed = [" ".join(text.split()) for text in json.loads(reply.text)["questions"]]
+    except (ModelError, ValueError, KeyError, TypeError, AttributeError):
+        report.warn("the model gave no usable plan, so the question is researched as it stands.")
+        return []
+    return [
+        text
+        for text in proposed
+        if len(text) < 300 and set(content_terms(text)) & set(content_terms(question))
+    ]
+
+
+def _shared_headings(collections: Sequence[Collection], sides: Sequence[str]) -> list[str]:
+    """The topics that the named documents' main headings have in common, in the first one's order."""
+    titles: list[list[str]] = []
+    for side in sides:
+        for collection in collections:
+            if named := list(named_documents(collection, side, None).strength):
+                trees = [passages.sections(collection, id) for id in named]
+                titles.append(
+                    [section.title for section in max(trees, key=len) if section.title and section.label]
+                )
+                break
+    if len(titles) < 2:
+        return []
+    uses = Counter(term for each in titles for term in set(content_terms(" ".join(each))))
+    return [
+        title
+        for title in dict.fromkeys(titles[0])
+        if any(uses[t] == len(titles) for t in content_terms(title))
+    ]

@@ -1,0 +1,65 @@
+"""From evidence to an answer. Nothing here knows which agent found what."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from researcher.answer.quoting import quoted
+from researcher.answer.selection import Selection, select
+from researcher.answer.verification import verified
+from researcher.answer.writing import chat, write
+from researcher.core.errors import ModelError
+from researcher.core.events import Reporter
+from researcher.core.evidence import Evidence
+from researcher.core.results import Draft
+from researcher.models.chat import ChatModel
+from researcher.resources import Resources
+
+GetModel = Callable[[], ChatModel | None]
+_CLOSEST = 3
+_NOTHING_TO_LOOK_UP = "Glad to help. Ask me about your documents, or about anything on the web."
+
+
+@dataclass(frozen=True, slots=True)
+class Synthesis:
+    draft: Draft  # quoted, or not found: what stands unless `written` passes the check
+    selection: Selection
+    written: str | None = None
+
+
+def synthesize(
+    resources: Resources, question: str, evidence: Sequence[Evidence], get_model: GetModel, report: Reporter
+) -> Synthesis:
+    selection = select(resources, question, evidence)
+    if not selection.quotes:
+        closest = [source for source in evidence if source.role != "remark"][:_CLOSEST]
+        return Synthesis(
+            Draft(status="not_found", text=" ".join(selection.remarks), closest=tuple(closest)), selection
+        )
+    written = None
+    if not selection.is_final and (model := get_model()):
+        try:
+            written = write(model, question, selection.quotes, report)
+        except ModelError as error:
+            report.warn(f"{error} The sources are quoted instead.")
+    return Synthesis(quoted(selection), selection, written)
+
+
+def checked(
+    resources: Resources, question: str, synthesis: Synthesis, report: Reporter, *, supported_only: bool
+) -> Draft:
+    if synthesis.written is None:
+        return synthesis.draft
+    with report.step("verify") as step:
+        return verified(
+            resources, question, synthesis.written, synthesis.selection, step, supported_only=supported_only
+        )
+
+
+def small_talk(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:
+    draft = Draft(status="answered", text=_NOTHING_TO_LOOK_UP)
+    if model := get_model():
+        try:
+            draft = Draft(status="answered", mode="written", text=chat(model, remark, report))
+        except ModelError as error:
+            report.warn(str(error))
+    return Synthesis(draft, Selection())

@@ -1,0 +1,1 @@
+"""The public API, and the jobs that span several stores."""

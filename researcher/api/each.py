@@ -1,0 +1,51 @@
+"""`each`: the same question, put to one document at a time."""
+
+import uuid
+from collections.abc import Iterator
+
+from researcher.answer.caveats import caveats
+from researcher.answer.every import documents_in, evidence_in
+from researcher.answer.synthesis import checked, synthesize
+from researcher.core.errors import UsageError
+from researcher.core.events import Progress, Reporter
+from researcher.core.recorder import Recorder
+from researcher.core.requests import Options
+from researcher.core.results import Answer
+from researcher.resources import Resources
+from researcher.retrieval.query import Query
+
+
+def answer_each(resources: Resources, question: str, options: Options, report: Reporter) -> Iterator[Answer]:
+    documents = documents_in(resources.library.for_question(options.collections), options.within)
+    if not documents:
+        fix = (
+            "No file matches --in; `research list -v` shows their names."
+            if options.within
+            else "Run `index FOLDER`."
+        )
+        raise UsageError(f"there are no documents to ask. {fix}")
+    model = None if options.quotes else resources.chat_models.get("fast", options.model)
+    run = uuid.uuid4().hex[:10]
+    for done, (collection, document) in enumerate(documents, 1):
+        step = Reporter(recorder := Recorder(report.listener))
+        evidence = evidence_in(resources, collection, document, Query(question, as_of=options.as_of))
+        synthesis = synthesize(resources, question, evidence, lambda: model, step)
+        draft = checked(resources, question, synthesis, step, supported_only=True)
+        for warning in caveats(resources, [collection], draft) if draft.sources else ():
+            step.warn(warning)
+        report.emit(Progress("Asking", done, len(documents)))
+        yield Answer(
+            run=run,
+            question=question,
+            route_reason="each document is asked",
+            status=draft.status,
+            mode=draft.mode,
+            answer=draft.text or "not stated",
+            sources=draft.sources,
+            claims=draft.claims,
+            closest=draft.closest,
+            highlights=draft.highlights,
+            warnings=tuple(recorder.warnings),
+            usage=recorder.usage,
+            file=document.file,
+        )

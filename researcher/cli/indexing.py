@@ -1,0 +1,90 @@
+"""`index`."""
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from researcher.cli.commands import FAILURE
+from researcher.cli.console import counted, out, out_json, say
+from researcher.cli.options import AsJson, Home, Offline, open_resources
+from researcher.cli.progress import ProgressLine
+from researcher.core.events import Event, Reporter, Warned
+from researcher.core.json_forms import SCHEMA
+from researcher.core.results import IndexSummary
+from researcher.ingest.library_run import index_paths
+
+_WATCH_SECONDS = 2
+_CHANGES = ("added", "changed", "moved", "removed")
+
+
+def index(
+    paths: Annotated[list[Path] | None, Argument(metavar="[PATH]...", readable=False)] = None,
+    collection: Annotated[
+        str | None, Option("--collection", "-c", metavar="NAME", help="Its collection.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        Option(metavar="GLOB", help="Leave these out, now and later; repeatable. '' clears the list."),
+    ] = None,
+    apart: Annotated[
+        bool, Option("--apart", help="Search it only by name, or from inside its folder.")
+    ] = False,
+    watch: Annotated[bool, Option("--watch", help="Keep it up to date until Ctrl-C.")] = False,
+    rebuild: Annotated[bool, Option("--rebuild", help="Read and embed everything again.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Exit 3 if any file is skipped.")] = False,
+    as_json: AsJson = False,
+    offline: Offline = False,
+    home: Home = None,
+) -> None:
+    """Build or update a collection. With no path, refresh every known folder.
+
+    \b
+      index ./docs
+      index ./clients/acme -c acme --apart --exclude 'drafts/*'
+    """
+    progress, said = ProgressLine(), set[Event]()
+
+    def listen(event: Event) -> None:
+        if event not in said:  # --watch would repeat itself
+            progress(event)
+        if isinstance(event, Warned):
+            said.add(event)
+
+    with open_resources(home, offline=offline) as resources:
+        first, failed = True, False
+        while first or watch:
+            time.sleep(0 if first else _WATCH_SECONDS)
+            options = {"exclude": exclude, "apart": apart, "rebuild": rebuild and first}
+            for summary in index_paths(
+                resources, paths or [], Reporter(listen), collection=collection, **options
+            ):  # type: ignore[arg-type]
+                for file, why in summary.skipped:
+                    listen(Warned(f"skipped {file}: {why}"))
+                if first or any(getattr(summary, change) for change in _CHANGES):
+                    show_summary(summary, as_json)
+                failed |= not (summary.passages or summary.removed) or (strict and bool(summary.skipped))
+            if first and watch:
+                say("Watching for changes. Ctrl-C stops.", "dim")
+            first = False
+    raise Exit(FAILURE if failed else 0)
+
+
+def summary_line(summary: IndexSummary) -> str:
+    counts = {name: getattr(summary, name) for name in (*_CHANGES, "unchanged")} | {
+        "skipped": len(summary.skipped)
+    }
+    done = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    return f"{summary.collection}: {done or 'no files'}. {counted(summary.passages, 'passage')}, {summary.seconds:.1f} s."
+
+
+def show_summary(summary: IndexSummary, as_json: bool) -> None:
+    if as_json:
+        skipped = [{"file": file, "reason": why} for file, why in summary.skipped]
+        out_json({"schema": SCHEMA, **asdict(summary), "skipped": skipped})
+    elif summary.passages or summary.removed:
+        out(summary_line(summary))
+    if not (summary.passages or summary.removed):
+        say("error: nothing there could be read. Name a folder of PDF, Word, text or similar files.", "red")

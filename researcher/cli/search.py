@@ -1,0 +1,65 @@
+"""`research search`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from researcher.api.researcher import resources_of
+from researcher.cli.batch import Line, run_lines
+from researcher.cli.console import citation, out, out_json, say
+from researcher.cli.options import (
+    AsJson,
+    AsOf,
+    Batch,
+    Collections,
+    Home,
+    Offline,
+    Verbose,
+    Within,
+    open_researcher,
+)
+from researcher.core.json_forms import search_json
+
+
+def search(
+    query: Annotated[str | None, Argument(metavar='"QUERY"')] = None,
+    k: Annotated[int | None, Option("-k", metavar="N", min=1, max=1000, help="How many passages.")] = None,
+    collections: Collections = None,
+    within: Within = None,
+    as_of: AsOf = None,
+    batch: Batch = None,
+    as_json: AsJson = False,
+    verbose: Verbose = False,
+    offline: Offline = False,
+    home: Home = None,
+) -> None:
+    """The best passages, with no chat model and no network. -v shows what ranked each.
+
+    \b
+      research search "notice period" -k 3 --in 'contracts/*'
+    """
+    with open_researcher(home, offline=offline) as researcher:
+
+        def handle(line: Line) -> bool:
+            results = researcher.search(
+                line.text, k=k, collections=collections or (), within=within or (), as_of=line.as_of or as_of
+            )
+            if as_json:
+                out_json(search_json(line.text, results, line.id))
+                return bool(results)
+            if batch:
+                out(line.text, "bold")
+            several = len(resources_of(researcher).library.for_question(collections or ())) > 1
+            for n, result in enumerate(results, 1):
+                out(f"{n}. {citation(result, with_collection=several)}", "cyan", hang="   ")
+                if verbose:
+                    out(" + ".join(f"{name} {x:.2f}" for name, x in result.signals), "dim", indent="   ")
+                out(f"{result.text}\n", indent="   ")
+            if not results:
+                say("Nothing found. `research list` shows what is indexed.")
+            return bool(results)
+
+        def show_error(line: Line, error: str) -> None:
+            out_json(search_json(line.text, [], line.id, error))
+
+        run_lines(query, batch, handle, show_error if as_json else None)

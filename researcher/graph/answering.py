@@ -1,0 +1,42 @@
+"""Put one question through the graph, and turn its last state into an answer."""
+
+from researcher.answer.caveats import caveats, where_it_looked
+from researcher.core.results import Answer, Draft
+from researcher.graph.state import Run
+from researcher.graph.wiring import Graph
+
+
+def answer_question(graph: Graph, run: Run, question: str) -> Answer:
+    """Its `run`, `warnings` and `usage` are left for the caller, who hears the events."""
+    state = graph.invoke({"question": question, "evidence": [], "failures": []}, context=run)
+    decision, queries = state["decision"], run.outbox.sent
+    draft: Draft = state.get("draft") or Draft(status="planned")
+    status, text, error = draft.status, draft.text, None
+    if status == "planned" and any(run.registry.enabled[name].outside for name in state["agents"]):
+        queries = list(run.outbox.would_send())
+        if not run.outbox.planned():
+            run.report.warn(
+                "nothing would be sent to the web: no useful query is left without the private terms."
+            )
+    elif status == "not_found" and state["failures"] and not state["evidence"]:
+        status, error = "error", " ".join(state["failures"])
+    elif status == "not_found":
+        text = f"{where_it_looked(run.collections, decision.route, web_is_open=not run.outbox.closed)} {text}".strip()
+    if decision.route != "NONE":
+        for warning in caveats(run.resources, run.collections, draft):
+            run.report.warn(warning)
+    return Answer(
+        run="",
+        question=question,
+        route=decision.route,
+        route_reason=decision.reason,
+        status=status,
+        mode=draft.mode,
+        answer=text,
+        sources=draft.sources,
+        claims=draft.claims,
+        closest=draft.closest,
+        highlights=draft.highlights,
+        web_queries=tuple(dict.fromkeys(queries)),
+        error=error,
+    )

@@ -1,0 +1,121 @@
+"""Runs questions through the graphs, and records each run."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.memory import InMemorySaver
+
+from researcher.core.errors import UsageError
+from researcher.core.events import Event, Finished, Reporter
+from researcher.core.recorder import Recorder
+from researcher.core.requests import Options
+from researcher.core.results import Answer
+from researcher.core.runs import StoredRun
+from researcher.graph.answering import answer_question
+from researcher.graph.conversation import converse, turn_of
+from researcher.graph.deep import Deep, research_deeply
+from researcher.graph.state import Run
+from researcher.graph.wiring import build_graph
+from researcher.resources import Resources
+from researcher.routing.followup import Resolved, Turn, resolve
+from researcher.specialists.outbox import Confirm
+from researcher.specialists.registry import Registry
+from researcher.store.history import DEEP
+
+Listener = Callable[[Event], None] | None
+
+
+class Engine:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._registry = Registry(resources)
+        self._graph = build_graph(self._registry)
+        self._keeps = resources.settings.history
+        self._unsaved = InMemorySaver()
+
+    def ask(self, question: str, options: Options, listener: Listener, confirm: Confirm | None) -> Answer:
+        if options.review and not self._keeps:
+            raise UsageError("--review pauses a run, which needs the history. Leave out --no-history.")
+        return self._run(uuid.uuid4().hex[:10], question, options, Recorder(listener), confirm)
+
+    def resume(self, run_id: str, listener: Listener, confirm: Confirm | None) -> Answer:
+        stored = self._resources.history.get(run_id)
+        if stored.answer.status != "paused":
+            raise UsageError(f"the run {run_id} is not paused. `research history {run_id}` shows it.")
+        recorder = Recorder(listener)
+        recorder.steps, recorder.model_calls = (
+            {step.id: step for step in stored.steps},
+            list(stored.model_calls),
+        )
+        return self._run(stored.answer.run, stored.answer.question, stored.options, recorder, confirm)
+
+    def close(self) -> None:
+        if saver := vars(self).pop("_saver", None):
+            saver.conn.close()
+
+    def _run(
+        self, id: str, question: str, options: Options, recorder: Recorder, confirm: Confirm | None
+    ) -> Answer:
+        report, keeps = Reporter(recorder), self._keeps and not options.dry_run
+        at = datetime.now().astimezone().isoformat(timespec="seconds")
+
+        def finished(answer: Answer) -> Answer:
+            answer = replace(answer, run=id, warnings=tuple(recorder.warnings), usage=recorder.usage)
+            if keeps:
+                steps, calls = tuple(recorder.steps.values()), tuple(recorder.model_calls)
+                self._resources.history.save(StoredRun(at, answer, options, steps, calls))
+            return answer
+
+        def ask(resolved: Resolved) -> Answer:
+            dated = replace(options, as_of=options.as_of or resolved.as_of)
+            run = Run(self._resources, self._registry, dated, report, typed=resolved.typed, confirm=confirm)
+            if options.model or (self._resources.settings.llm_model and not options.dry_run):
+                run.model()  # a named model that is missing is an error, before any work
+            if not options.deep:
+                return answer_question(self._graph, run, resolved.question)
+            finished(Answer(run=id, question=question, status="paused"))  # what a kill leaves behind
+            return self._deeply(id, run, resolved, confirm, keeps)
+
+        if thread := options.thread:
+            saver = self._saver if self._keeps else self._unsaved
+            answer = converse(self._resources, saver, thread, question, ask, self._opening(thread))
+            if keeps:
+                self._resources.history.note_turn(thread, at, question)
+        else:
+            answer = ask(Resolved(question, question))
+        answer = finished(answer)
+        if options.deep and keeps and answer.status != "paused":
+            self._resources.history.drop_checkpoints(DEEP + id)
+        report.emit(Finished(answer))
+        return answer
+
+    def _deeply(self, id: str, run: Run, resolved: Resolved, confirm: Confirm | None, keeps: bool) -> Answer:
+        options = run.options
+        borrowed = resolved.question != resolved.typed
+
+        def ask(question: str, local: bool, dry_run: bool, report: Reporter) -> Answer:
+            narrowed = replace(options, dry_run=dry_run, route="RAG" if local or borrowed else options.route)
+            asker = (lambda query, _: query) if options.review else confirm  # reviewed queries are approved
+            step = Run(self._resources, self._registry, narrowed, report, typed=question, confirm=asker, findings=run.dispatcher.findings)  # fmt: skip
+            step.may_fall_back = not options.review
+            return answer_question(self._graph, step, question)
+
+        return research_deeply(
+            Deep(run, ask), self._saver if keeps else InMemorySaver(), id, resolved.question
+        )
+
+    def _opening(self, thread: str) -> list[Turn]:
+        """A thread that is named after a run begins with that run."""
+        if not self._keeps or not (first := self._resources.history.find(thread)):
+            return []
+        return [turn_of(resolve(self._resources, first.answer.question, []), first.answer)]
+
+    @cached_property
+    def _saver(self) -> BaseCheckpointSaver[str]:
+        from langgraph.checkpoint.sqlite import SqliteSaver
+
+        return SqliteSaver(self._resources.history.checkpoint_connection())

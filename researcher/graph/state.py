@@ -1,0 +1,70 @@
+"""What a question carries through the graph, and what its nodes may use."""
+
+import operator
+from typing import Annotated, TypedDict
+
+from researcher.answer.synthesis import Synthesis
+from researcher.core.events import Reporter
+from researcher.core.evidence import Evidence
+from researcher.core.requests import Options
+from researcher.core.results import Draft, Tier
+from researcher.models.chat import ChatModel
+from researcher.resources import Resources
+from researcher.routing.router import Decision
+from researcher.specialists.dispatch import Dispatcher, Findings
+from researcher.specialists.outbox import Confirm, Outbox
+from researcher.specialists.registry import Registry
+from researcher.store.collection import Collection
+
+
+class State(TypedDict, total=False):
+    question: str
+    decision: Decision
+    agents: list[str]  # those to run next
+    evidence: Annotated[list[Evidence], operator.add]
+    failures: Annotated[list[str], operator.add]
+    synthesis: Synthesis
+    draft: Draft
+
+
+class Run:
+    """One question's share of the outside world."""
+
+    def __init__(
+        self,
+        resources: Resources,
+        registry: Registry,
+        options: Options,
+        report: Reporter,
+        *,
+        typed: str,
+        confirm: Confirm | None = None,
+        findings: Findings | None = None,
+    ) -> None:
+        self.resources, self.registry, self.options, self.report = resources, registry, options, report
+        self.collections: list[Collection] = resources.library.for_question(options.collections)
+        self.may_fall_back = not options.within
+        settings = resources.settings
+        # A collection's own rule binds whatever the flags say, and the strictest wins.
+        own = [
+            rules.web for c in self.collections if (rules := settings.collections.get(c.name)) and rules.web
+        ]
+        consent = max([options.web or settings.web, *own], key=("auto", "ask", "never").index)
+        self.outbox = Outbox(resources, typed, "RAG", consent, confirm, options.refresh)
+        self.dispatcher = Dispatcher(
+            resources,
+            registry,
+            self.collections,
+            self.outbox,
+            self.model,
+            options.within,
+            options.as_of,
+            {} if findings is None else findings,
+        )
+
+    def model(self, tier: Tier = "standard", pinned: str | None = None) -> ChatModel | None:
+        return (
+            None
+            if self.options.quotes
+            else self.resources.chat_models.get(tier, pinned or self.options.model)
+        )

@@ -1,0 +1,76 @@
+"""The folders and files that a collection was given: which collection a path goes to, and what has gone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from researcher.core.errors import UsageError
+from researcher.core.events import Reporter
+from researcher.ingest.scanning import Scan, scan
+from researcher.resources import Resources
+from researcher.store import documents
+from researcher.store.collection import Collection
+
+
+def destinations(resources: Resources, paths: Sequence[Path], name: str | None) -> dict[str, list[Path]]:
+    """The paths for each collection. With no paths, every collection is refreshed, or the named one."""
+    library, name = resources.library, name or resources.settings.collection
+    if not paths:
+        if not (names := [library.open(name).name] if name else library.names()):
+            raise UsageError("nothing has been indexed yet. Name a folder: `index ./docs`.")
+        return {each: [] for each in names}
+    chosen: dict[str, list[Path]] = {}
+    for given in paths:
+        path = given.expanduser().resolve()
+        holders = library.holding(path)
+        if not path.exists() and not holders:
+            raise UsageError(f"there is no file or folder at {given}. Check the path.")
+        folder = path if path.is_dir() else path.parent
+        # A loose file joins its neighbours, and a folder takes in the loose files that were indexed from it.
+        holders = holders or [c for c in library.own() if not c.apart and c.roots and _all_in(c, folder)]
+        taken = [each for each, given in chosen.items() if not any(p.parent == folder for p in given)]
+        target = name or (holders[0].name if holders else library.name_for(folder, taken))
+        chosen.setdefault(target, []).append(path)
+    return chosen
+
+
+def survey(
+    collection: Collection, paths: Sequence[Path], exclude: Sequence[str] | None, home: Path, report: Reporter
+) -> tuple[Scan, list[str]]:
+    """What is there now, and the paths of the known files that no longer are."""
+    roots, known, found = documents.exclusions(collection), list(documents.files(collection)), Scan()
+    starts = paths or list(roots)
+    for start in starts:
+        root = next((root for root in roots if start.is_relative_to(root)), start)
+        globs = roots.get(root, []) if exclude is None else [glob for glob in exclude if glob]
+        if roots.get(root) != globs:
+            inner = [other for other in roots if other != root and other.is_relative_to(root)]
+            with collection.db.transaction():
+                documents.drop_roots(collection, inner)
+                documents.set_root(collection, root, globs)
+            roots = documents.exclusions(collection)
+        # A drive that isn't mounted leaves nothing, or an empty folder.
+        if not root.exists() or (_is_empty(root) and any(Path(path).is_relative_to(root) for path in known)):
+            report.warn(
+                f"{root} is missing or empty, so its documents are kept as they were. "
+                "If it has gone for good, drop it with `research remove`."
+            )
+            found.unreachable.append(root)
+        elif start.exists():
+            scan(start, root, globs, home, found)
+    absent = (Path(path) for path in known if path not in found.files)
+    return found, [
+        str(path)
+        for path in absent
+        if any(map(path.is_relative_to, starts)) and not any(map(path.is_relative_to, found.unreachable))
+    ]
+
+
+def _all_in(collection: Collection, folder: Path) -> bool:
+    return all(root.parent == folder and not root.is_dir() for root in collection.roots)
+
+
+def _is_empty(folder: Path) -> bool:
+    try:
+        return next(folder.iterdir(), None) is None
+    except OSError:
+        return False

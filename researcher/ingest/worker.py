@@ -1,0 +1,82 @@
+"""Read files in other processes, so that one which hangs or crashes a native parser costs that file alone."""
+
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+import msgspec
+
+from researcher.core.errors import UnreadableFile
+from researcher.core.settings import Settings
+
+if TYPE_CHECKING:
+    from researcher.ingest.preparing import Prepared
+
+# -P keeps the current folder, which may be anyone's, off the import path.
+_START = "import sys; sys.path[:] = sys.argv[1:]; from researcher.ingest.worker import serve; serve()"
+
+
+class Worker:
+    """One process, started on first use and again after a failure."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, path: Path, file: str, size: int) -> "Prepared":
+        from researcher.ingest.preparing import Prepared
+
+        process = self._process = self._process or subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *filter(None, sys.path), str(Path(__file__).parents[2])],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert process.stdin and process.stdout
+        seconds = self._settings.read_timeout * (1 + size / 1e6)
+        watchdog = threading.Timer(seconds, process.kill)
+        watchdog.start()
+        try:
+            _send(process.stdin, (str(path), file, self._settings.chunk_size, self._settings.chunk_overlap))
+            reply: Prepared | str = msgspec.json.decode(process.stdout.readline(), type=Prepared | str)
+        except (OSError, ValueError, msgspec.DecodeError):
+            watchdog.join(0.1)
+            self.close()
+            reply = "it crashed the reader. Open it, and save it again under a new name."
+            if not watchdog.is_alive():
+                reply = f"reading it took over {seconds:.0f} s. Split it, or raise RESEARCHER_READ_TIMEOUT."
+        finally:
+            watchdog.cancel()
+        if isinstance(reply, str):
+            raise UnreadableFile(reply)
+        return reply
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            with suppress(OSError), process:  # closes the pipes and waits
+                pass
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must stay out of the replies
+    from researcher.ingest.preparing import prepare
+    from researcher.ingest.reading import read_document
+
+    for line in sys.stdin.buffer:
+        path, file, size, overlap = msgspec.json.decode(line)
+        try:
+            _send(replies, prepare(read_document(Path(path)), file, size, overlap))
+        except UnreadableFile as error:
+            _send(replies, str(error))
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(msgspec.json.encode(message) + b"\n")
+    pipe.flush()

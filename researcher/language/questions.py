@@ -1,0 +1,91 @@
+"""What the wording of a question gives away: the kind of fact that it wants, its names, and its parts."""
+
+import re
+from typing import Literal
+
+from researcher.language.dates import MONTHS
+from researcher.language.references import find_references
+from researcher.language.words import STOP_WORDS, content_terms, fold
+
+Wanted = Literal["amount", "percentage", "duration", "number", "date", "person", "name"]
+
+_WANTED: list[tuple[Wanted, str]] = [
+    ("duration", r"how (?:long|soon|quickly|fast|old|much (?:\w+ )?(?:notice|time|leave|holiday))|quanto (?:dura|tempo)|wie lange|how many (?:\w+ )?(?:days|weeks|months|years|hours|minutes)"),
+    ("percentage", r"what (?:share|percent\w*|proportion)"),
+    ("number", r"how many|quant[ie]|wie viele|cuánt[oa]s"),
+    ("amount", r"how much|quanto|wie ?viel|combien|cuánto"),
+    ("date", r"(?:^|, |until |by |since )when\b(?! (?:the|a|an|we|i|you|it|they)\b)|(?:what|which) (?:year|date|day|month|century|time|hours)|quando|wann|quand|cuándo"),
+    ("person", r"(?:^|[,;.] |by |to |and )whom?\b|which person|name of the person|^chi|^wer|^qui|^quién"),
+    ("duration", r"(?:what|which)(?:'s| \w+)? (?:\w+ ){0,3}(?:period|duration)"),
+    ("amount", r"(?:what|which)(?:'s| \w+)? (?:[\w'’]+ ){0,4}(?:fee|price|cost|budget|amount|cap|rate|salary|rent|charge|limit|revenue|value|deposit|allowance)"),
+    ("date", r"(?:what|which)(?:'s| \w+)? (?:\w+ ){0,3}(?:date|deadline)"),
+    ("name", r"^where|(?:which|what) (?:\w+ )?(?:law|state|country|city|cities|court|company|supplier|firm)"),
+]  # fmt: skip
+_PATTERNS = [(kind, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)) for kind, pattern in _WANTED]
+_NAME_WORD = r"(?:[A-ZÀ-Þ]\w*(?:[-_/&]\w+)*)"
+_NAME = re.compile(rf"(?<![\w'’]){_NAME_WORD}(?: {_NAME_WORD})*")
+_COMPARING = re.compile(
+    r"\b(?:compar\w+|contrast|differ\w*|versus|vs|both|each|respectively)\b", re.IGNORECASE
+)
+_ASKING_AGAIN = re.compile(
+    r"(?:\?\s+|[;,]\s+(?:and\s+)?|\s+and\s+)(?=(?:what|how|when|where|why)\b)|\?\s+(?:and\s+)?"
+    r"|,?\s+and\s+(?=(?:who|which|is|are|does|do|can)\b)",
+    re.IGNORECASE,
+)
+_MOST_PARTS = 6
+
+
+def wanted_kind(question: str) -> Wanted | None:
+    return next((kind for kind, pattern in _PATTERNS if pattern.search(question)), None)
+
+
+def names_in(question: str) -> list[re.Match[str]]:
+    """Its capitalised names and codes, less a sentence's first word, months and the numbers of clauses."""
+    masked = list(question)
+    blanks = [(r.start, r.end) for r in find_references(question)]
+    for word in re.finditer(_NAME_WORD, question):
+        opens = (
+            question[: word.start()].rstrip()[-1:] in ".?!:" and word[0][1:].islower() and word[0].isalpha()
+        )
+        if opens or fold(word[0]) in MONTHS or (fold(word[0]) in STOP_WORDS and word[0] != "US"):
+            blanks.append(word.span())
+    for start, end in blanks:
+        masked[start:end] = "~" * (end - start)
+    return [] if question.isupper() and " " in question else list(_NAME.finditer("".join(masked)))
+
+
+def is_comparison(question: str) -> bool:
+    return bool(_COMPARING.search(question))
+
+
+def sides_of(question: str) -> list[str]:
+    """A comparison of named things, as one question about each. Empty for any other question."""
+    names = names_in(question)
+    if not is_comparison(question) or not 2 <= len(names) <= _MOST_PARTS:
+        return []
+    sides = []
+    for name in names:
+        text = question
+        for other in reversed(names):
+            if other is not name:
+                before = re.sub(
+                    r"(?:,|\s(?:and|or|with|to|from|vs\.?|versus))?(?: the)?\s$", " ", text[: other.start()]
+                )
+                after = re.sub(r"^(?:['’]s)?(?:,| and| or| vs\.?| versus)?", "", text[other.end() :])
+                text = before + after
+        sides.append(" ".join(_COMPARING.sub("", text).split()))
+    return sides
+
+
+def parts_of(question: str) -> list[str]:
+    """The questions that are joined in one. A later one with no name of its own is about the first one's."""
+    parts = [part.strip(" ,;?") for part in _ASKING_AGAIN.split(question)]
+    parts = [part for part in parts if content_terms(part)][:_MOST_PARTS]
+    if len(parts) < 2:
+        return [question]
+    subject = ", ".join(name[0] for name in names_in(parts[0]))
+    refers_back = re.compile(r"\b(?:it|its|they|their|them|that)\b")
+    return [
+        f"{p} ({subject})?" if subject and not names_in(p) and refers_back.search(p) else f"{p}?"
+        for p in parts
+    ]

@@ -1,0 +1,92 @@
+"""The first ranking: vectors, keywords and structure, each on a scale from 0 to 1, added up."""
+
+from collections import defaultdict
+from collections.abc import Collection as Many
+
+from researcher.knowledge.entity_keys import keys_within
+from researcher.language.words import content_terms
+from researcher.resources import Resources
+from researcher.retrieval.query import exact_phrases
+from researcher.retrieval.scope import Scope
+from researcher.store import entities, keywords, passages, vectors
+from researcher.store.collection import Collection
+
+Signals = dict[int, dict[str, float]]  # by passage, what each signal adds
+WEIGHTS = {"vector": 0.6, "keyword": 0.4, "document": 0.6, "exact": 0.8, "heading": 0.2, "title": 0.3}
+_REST = 0.8  # inside a named document, the share of the rest of the question, against all of it
+_RARE = 30  # passages; a phrase in more of them pins none down
+
+
+def fuse(
+    resources: Resources,
+    collection: Collection,
+    question: str,
+    scope: Scope,
+    allowed: Many[int] | None,
+    depth: int,
+) -> Signals:
+    signals = _similar(resources, collection, question, allowed, depth)
+    inside = _similar(resources, collection, scope.rest, scope.strength, depth) if scope.strength else {}
+    for phrase in (phrases := exact_phrases(scope.rest or question)):
+        hits = keywords.search_phrases(collection, [phrase], _RARE + 1, allowed)
+        for id, _ in hits if len(hits) <= _RARE else ():
+            found = signals.setdefault(id, {})
+            found["exact"] = found.get("exact", 0) + 1 / len(phrases) / len(hits) ** 0.25
+    for id, share in _titled(collection, question).items():
+        signals.setdefault(id, {})["title"] = share
+    asked = set(content_terms(scope.rest or question))
+    fused: Signals = {}
+    for id, stored in passages.by_id(collection, {*signals, *inside}).items():
+        if allowed is not None and stored.document_id not in allowed:
+            continue
+        found = fused[id] = signals.get(id, {})
+        if strength := scope.strength.get(stored.document_id):
+            share = _REST * max(scope.strength.values())
+            for name in ("vector", "keyword"):
+                found[name] = (1 - share) * found.get(name, 0) + share * inside.get(id, {}).get(name, 0)
+            found["document"] = strength
+        found["heading"] = max((_named(heading, asked) for heading in stored.passage.headings), default=0)
+    return {id: {name: WEIGHTS[name] * x for name, x in found.items() if x} for id, found in fused.items()}
+
+
+def _similar(
+    resources: Resources, collection: Collection, text: str, documents: Many[int] | None, depth: int
+) -> Signals:
+    by_keyword = dict(keywords.search(collection, text, 4 * depth, documents))
+    vector = resources.encoders.embedder_for(collection).embed_query(text)
+    among = None if documents is None else passages.ids_of(collection, documents)
+    cosines = dict(vectors.nearest(collection, vector, depth, among))
+    others = [id for id in list(by_keyword)[:depth] if id not in cosines]
+    top, floor = max(cosines.values(), default=0), min(cosines.values(), default=0)
+    # A fixed least spread, so that a handful of passages that are all alike aren't pulled apart.
+    floor = min(floor, top - 0.25)
+    cosines |= dict.fromkeys(others, floor)
+    cosines |= {id: float(each @ vector) for id, each in vectors.of_passages(collection, others).items()}
+    best_keyword = max(by_keyword.values(), default=0) or 1
+    return {
+        id: {"vector": (cosine - floor) / (top - floor), "keyword": by_keyword.get(id, 0) / best_keyword}
+        for id, cosine in cosines.items()
+    }
+
+
+def _titled(collection: Collection, question: str) -> dict[int, float]:
+    """The first passage of each document whose whole title the question spells out, within no longer title."""
+    spans = keys_within(question)
+    found = [m for m in entities.titled(collection, spans) if content_terms(m.key)]
+    by_span: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for mention in found:
+        by_span[spans[mention.key]].append(mention.passage_id)
+    lengths = passages.lengths(collection, [p.document_id for p in passages.by_id(collection, [m.passage_id for m in found]).values()])  # fmt: skip
+    short = {id for id, p in passages.by_id(collection, [m.passage_id for m in found]).items() if lengths[p.document_id] <= 2}  # fmt: skip
+    return {
+        id: 1 / len(ids) ** 0.5
+        for (start, end), ids in by_span.items()
+        if not any(a <= start and end <= b and b - a > end - start for a, b in by_span)
+        for id in ids
+        if id in short
+    }
+
+
+def _named(heading: str, asked: set[str]) -> float:
+    own = {term for term in content_terms(heading) if not term[0].isdigit()} - {"articl", "section"}
+    return (len(own & asked) / len(own)) ** 2 if own else 0

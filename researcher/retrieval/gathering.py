@@ -1,0 +1,64 @@
+"""Evidence for an answer: a search for each side of the question, what it refers to, and each version."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from researcher.core.events import Reporter
+from researcher.core.evidence import Evidence
+from researcher.knowledge.entity_keys import keys_within
+from researcher.language.questions import parts_of, sides_of
+from researcher.language.references import find_references
+from researcher.resources import Resources
+from researcher.retrieval import in_force, sections
+from researcher.retrieval.query import Query
+from researcher.retrieval.search import search
+from researcher.store import entities, passages
+from researcher.store.collection import Collection
+
+_POINTS_TO = re.compile(r"\b(?:in|see|under|per|to|with)\s$", re.IGNORECASE)
+_REFERRED = 0.9  # of the score of the passage that refers to it
+_MOST_REFERENCES = 2
+
+
+def gather(
+    resources: Resources, collections: Sequence[Collection], query: Query, report: Reporter
+) -> list[Evidence]:
+    sides = sides_of(query.text) or parts_of(query.text)
+    found = []
+    for side, text in enumerate(sides):
+        results = search(resources, collections, replace(query, text=text, as_of=query.day), report)
+        found += [replace(e, side=side, asked=e.asked or text) for e in results]
+    return completed(resources, found, query)
+
+
+def completed(resources: Resources, found: list[Evidence], query: Query) -> list[Evidence]:
+    if found and found[0].role != "section":
+        known = {evidence.passage_id for evidence in found}
+        referred = [e for e in _referred_to(resources, found[0], query.text) if e.passage_id not in known]
+        score = _REFERRED * found[0].score
+        found += [
+            replace(e, role="reference", score=score, asked=found[0].asked)
+            for e in referred[:_MOST_REFERENCES]
+        ]
+    pieces: dict[object, Evidence] = {}
+    for evidence in found:
+        collection = resources.library.open(evidence.collection or "")
+        for piece in in_force.by_version(collection, evidence, query.day.isoformat()):
+            pieces.setdefault((piece.side, piece.collection, piece.passage_id, piece.text), piece)
+    return list(pieces.values())
+
+
+def _referred_to(resources: Resources, source: Evidence, question: str) -> Iterator[Evidence]:
+    """The definitions of the question's terms in that document, and the sections that the passage points to."""
+    collection = resources.library.open(source.collection or "")
+    links = entities.links_of(collection, keys_within(source.asked or question))
+    defining = passages.by_id(
+        collection, [link.passage_id for link in links if link.relation == "defined in"]
+    )
+    yield from passages.as_evidence(
+        collection, [p for p in defining.values() if p.document_id == source.document_id]
+    )
+    for reference in find_references(source.text)[:4]:
+        if source.document_id and _POINTS_TO.search(source.text[: reference.start]):
+            yield from sections.numbered(collection, source.document_id, reference)[:1]

@@ -1,0 +1,32 @@
+"""Drop near-duplicates, and prefer a passage that adds something (maximal marginal relevance)."""
+
+from collections.abc import Sequence
+
+from researcher.core.evidence import Evidence
+from researcher.language.words import words
+
+_DUPLICATE = 0.9
+_REDUNDANCY = 0.3
+
+
+def varied(ranked: Sequence[Evidence], k: int, *, mmr: bool) -> list[Evidence]:
+    """Likeness is shared wording, not meaning: two clauses on one topic are both wanted."""
+    waiting = list(ranked[: 2 * k + 10])
+    wording = {
+        id(e): set(zip(said := words(e.text), said[1:], strict=False)) or {(e.text, "")} for e in waiting
+    }
+    numbers = {id(e): {word for word in words(e.text) if word[0].isdigit()} for e in waiting}
+    repeated = dict.fromkeys(wording, 0.0)
+    chosen: list[Evidence] = []
+    while waiting and len(chosen) < k:
+        best = max(waiting, key=lambda e: e.score - (_REDUNDANCY * repeated[id(e)] if mmr else 0))
+        chosen.append(best)
+        remaining = []
+        for other in waiting:
+            shared = len(wording[id(other)] & wording[id(best)]) / len(wording[id(other)])
+            repeated[id(other)] = max(repeated[id(other)], shared)
+            # Near twins that differ in a figure are the very thing that a reader must see.
+            if other is not best and not (shared >= _DUPLICATE and numbers[id(other)] <= numbers[id(best)] and (shared == 1 or other.document_id == best.document_id)):  # fmt: skip
+                remaining.append(other)
+        waiting = remaining
+    return chosen

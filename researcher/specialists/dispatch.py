@@ -1,0 +1,101 @@
+"""Run the specialists of one question: each with its own tools and a deadline, and nothing retrieved twice."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from researcher.core.errors import Refused, ResearcherError
+from researcher.core.events import Reporter
+from researcher.core.evidence import Evidence
+from researcher.core.results import Tier
+from researcher.models.chat import ChatModel
+from researcher.resources import Resources
+from researcher.specialists import builtin
+from researcher.specialists.contract import Specialist, Task, Tool
+from researcher.specialists.outbox import Outbox
+from researcher.specialists.registry import Registry
+from researcher.store.collection import Collection
+
+MAX_DEPTH = 3
+Findings = dict[tuple[str, str], Future[list[Evidence]]]
+
+
+@dataclass
+class Dispatcher:
+    resources: Resources
+    registry: Registry
+    collections: Sequence[Collection]
+    outbox: Outbox
+    get_model: Callable[[Tier, str | None], ChatModel | None]
+    within: tuple[str, ...] = ()
+    as_of: date | None = None
+    findings: Findings = field(default_factory=dict)
+
+    def call(self, name: str, question: str, report: Reporter, stack: tuple[str, ...] = ()) -> list[Evidence]:
+        if name in stack:
+            raise Refused(f"{' → '.join([*stack, name])} is a cycle, so the last call was refused.")
+        if len(stack) >= MAX_DEPTH:
+            raise Refused(
+                f"{' → '.join([*stack, name])} is more than {MAX_DEPTH} calls deep, and was refused."
+            )
+        if name not in self.registry.enabled:
+            raise Refused(f"there is no enabled specialist named {name}. `research specialists` lists them.")
+        specialist, mine = self.registry.enabled[name], Future[list[Evidence]]()
+        # Two that call each other at once would each wait for the other's result, so those aren't shared until done.
+        shared = self.findings.setdefault((name, question), mine)
+        future = mine if stack and "call" in specialist.tools and not shared.done() else shared
+        with report.step(name, question if stack else "", is_specialist=True) as step:
+            if future is mine:
+                arguments = (mine, specialist, question, step, (*stack, name))
+                threading.Thread(target=self._work, args=arguments, daemon=True).start()
+            try:
+                return future.result(seconds := self.resources.settings.specialist_timeout)
+            except TimeoutError:
+                raise ResearcherError(
+                    f"it gave nothing in {seconds:g} s. Try again, or raise RESEARCHER_SPECIALIST_TIMEOUT."
+                ) from None
+
+    def _work(
+        self,
+        future: Future[list[Evidence]],
+        specialist: Specialist,
+        question: str,
+        report: Reporter,
+        stack: tuple[str, ...],
+    ) -> None:
+        try:
+            found = []
+            for text in self._questions_for(specialist, question, report):
+                tools = self._tools(specialist, report, stack)
+                task = Task(question=text, as_of=self.as_of, within=self.within, report=report, _tools=tools)
+                found += self.registry.worker(specialist.name)(task)
+            if not all(isinstance(item, Evidence) for item in found):
+                raise TypeError("it returned something other than Evidence")
+            future.set_result(found)
+        except BaseException as error:  # the caller's thread decides what it means
+            future.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+
+    def _questions_for(self, specialist: Specialist, question: str, report: Reporter) -> Sequence[str]:
+        """One that reaches outside hears only the user's own public words, whoever calls it."""
+        if not specialist.outside or specialist is builtin.WEB:
+            return [question]
+        queries = self.outbox.release(report)
+        for query in queries:
+            self.resources.door.permit("tool", specialist.name, query)
+        return queries
+
+    def _tools(self, specialist: Specialist, report: Reporter, stack: tuple[str, ...]) -> dict[Tool, Any]:
+        pinned = self.resources.settings.specialists.get(specialist.name)
+        tools: dict[Tool, Any] = {
+            "search": lambda question: self.call(builtin.RAG.name, question, report, stack),
+            "call": lambda name, question: self.call(name, question, report, stack),
+            "model": lambda: self.get_model(specialist.tier, pinned.model if pinned else None),
+            "workspace": (self.resources, self.collections),
+            "outbox": self.outbox,
+        }
+        # What reaches outside is never handed a document's text.
+        withheld = {"search", "call"} if specialist.outside else set()
+        return {name: tools[name] for name in specialist.tools if name not in withheld}

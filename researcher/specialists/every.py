@@ -1,0 +1,64 @@
+"""The agent for questions about all of something: it asks each document, not the top few passages."""
+
+import re
+from dataclasses import replace
+
+from researcher.answer.every import documents_in, evidence_in
+from researcher.answer.selection import select
+from researcher.core.events import Progress
+from researcher.core.evidence import Evidence
+from researcher.language.words import content_terms, terms
+from researcher.retrieval.query import Query
+from researcher.retrieval.sections import ASKING
+from researcher.specialists.contract import Task, workspace
+from researcher.store import keywords, passages
+
+_MOST_DOCUMENTS = 200
+_ASKING_FOR_ALL = re.compile(
+    r"^\W*(?:please )?(?:list|show|give|find|name)(?: me)?\b|\b(?:all|every|each|which|any)(?: of)?(?: our| my| the)?\b",
+    re.IGNORECASE,
+)
+_KIND = re.compile(
+    r"\b(contract|agreement|polic|lease|report)(?:s|ies|y)\b|\b(?:documents|files)\b", re.IGNORECASE
+)
+_SAME_KIND = {
+    "contract": "contract agreement lease",
+    "agreement": "contract agreement lease",
+    "polic": "policy",
+}
+
+
+def gather(task: Task) -> list[Evidence]:
+    resources, collections = workspace(task)
+    documents = documents_in(collections, task.within)
+    kind = _KIND.search(task.question)
+    if kind and kind[1]:
+        wanted = set(terms(_SAME_KIND.get(kind[1].lower(), kind[1])))
+        documents = [pair for pair in documents if wanted & set(terms(pair[1].title + " " + pair[1].file.rpartition("/")[2]))] or documents  # fmt: skip
+    question = " ".join(_KIND.sub("", _ASKING_FOR_ALL.sub("", task.question)).split())
+    total = len(documents)
+    if total > _MOST_DOCUMENTS:
+        hits = {
+            (collection.name, stored.document_id)
+            for collection in collections
+            for stored in passages.by_id(
+                collection, dict(keywords.search(collection, question, _MOST_DOCUMENTS))
+            ).values()
+        }
+        documents = [(c, d) for c, d in documents if (c.name, d.id) in hits][:_MOST_DOCUMENTS]
+    found: dict[tuple[str | None, str], Evidence] = {}
+    for done, (collection, document) in enumerate(documents, 1):
+        if set(content_terms(question)) - ASKING:
+            evidence = evidence_in(resources, collection, document, Query(question, as_of=task.as_of))
+            answering = [(q.source, q.shown) for q in select(resources, question, evidence).quotes[:1]]
+        else:
+            first = passages.of_document(collection, document.id)[:1]
+            answering = [
+                (source, source.text.partition("\n")[0]) for source in passages.as_evidence(collection, first)
+            ]
+        for source, text in answering:
+            found[source.path, text] = replace(source, text=text, role="result", score=0.5, clause=None)
+        task.report.emit(Progress("Asking", done, len(documents)))
+    covered = f"{len(documents):,} of {total:,} documents (`research each` reads all)" if len(documents) < total else f"{total:,} document{'' if total == 1 else 's'}"  # fmt: skip
+    remark = Evidence(text=f"Covered {covered}; {len(found):,} had something to say.", role="remark")
+    return [*found.values(), remark] if found else []

@@ -1,0 +1,96 @@
+"""The agent that goes through one document by its section tree."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from researcher.answer.quotes import Quote, quotes_of
+from researcher.core.evidence import Evidence
+from researcher.language.references import find_references
+from researcher.language.values import find_values
+from researcher.language.words import content_terms, terms
+from researcher.resources import Resources
+from researcher.retrieval.query import without
+from researcher.retrieval.scope import named_documents
+from researcher.retrieval.search import documents_within
+from researcher.retrieval.sections import ASKING
+from researcher.specialists.contract import Task, workspace
+from researcher.store import passages
+from researcher.store.collection import Collection
+
+_READING = ASKING | set(
+    content_terms("overview outline points deal discuss mention address talk brief short whole")
+)
+_MOST_SECTIONS, _SENTENCES_READ = 14, 12
+_WHERE = re.compile(r"\bwhere\b", re.IGNORECASE)
+
+
+def gather(task: Task) -> list[Evidence]:
+    resources, collections = workspace(task)
+    named = [each for collection in collections for each in _named(collection, task)]
+    if not named or find_references(task.question):
+        return []
+    _, _, collection, document_id, topic = max(named, key=lambda each: each[:2])
+    if topic and not _WHERE.search(task.question):
+        return []  # a summary of one topic is an ordinary question
+    evidence = passages.as_evidence(collection, passages.of_document(collection, document_id))
+    sections = [
+        [q for source in group for q in quotes_of(source)] for _, group in groupby(evidence, _main_heading)
+    ]
+    sections = [quotes for quotes in sections if quotes]
+    if topic:
+        chosen = [quote for quotes in sections if (quote := _dealing_with(topic, quotes))]
+    else:
+        longest = sorted(sections, key=len, reverse=True)[:_MOST_SECTIONS]
+        chosen = [
+            _most_central(resources, quotes) for quotes in sections if any(quotes is each for each in longest)
+        ]
+    found = [replace(q.source, text=q.shown, role="result", kind="document", score=0.6) for q in chosen]
+    remark = (
+        f"From {len(found)} of the {len(sections)} main sections of {evidence[0].file}, as first written."
+    )
+    return [*found, Evidence(text=remark, role="remark")] if found else []
+
+
+def _named(collection: Collection, task: Task) -> list[tuple[float, int, Collection, int, set[str]]]:
+    """Each likely document, with how likely it is, its length, and the topic that is asked about."""
+    allowed = documents_within(collection, task.within)
+    only = list(passages.documents(collection) if allowed is None else allowed)
+    scope = named_documents(collection, task.question, allowed)
+    strength = {only[0]: 1.0} if len(only) == 1 else scope.strength
+    lengths, found = passages.lengths(collection, strength), []
+    for id, likelihood in strength.items():
+        document = passages.documents(collection)[id]
+        rest = without(
+            task.question if len(only) == 1 else scope.rest, set(terms(f"{document.title} {document.file}"))
+        )
+        found.append(
+            (round(likelihood, 1), lengths.get(id, 0), collection, id, set(content_terms(rest)) - _READING)
+        )
+    return found
+
+
+def _main_heading(source: Evidence) -> object:
+    headings = [
+        heading for heading in (source.section or "").split(" > ") if heading and heading != source.title
+    ]
+    return headings[0] if headings else (source.passage_id or 0) // 3
+
+
+def _dealing_with(topic: set[str], quotes: list[Quote]) -> Quote | None:
+    def share(quote: Quote) -> float:
+        return len(topic.intersection(terms(f"{quote.heading} {quote.text}"))) / len(topic)
+
+    best = max(quotes, key=share)
+    return best if share(best) > 0.5 else None
+
+
+def _most_central(resources: Resources, quotes: list[Quote]) -> Quote:
+    """The sentence nearest to the section's mean. One with a figure, or near the start, has the edge."""
+    quotes = quotes[:_SENTENCES_READ]
+    vectors = resources.encoders.general.embed_passages([quote.text for quote in quotes])
+    closeness = vectors @ vectors.mean(axis=0)
+    return max(
+        zip(quotes, closeness.tolist(), range(len(quotes)), strict=True),
+        key=lambda each: each[1] + 0.1 * bool(find_values(each[0].text)) - 0.02 * each[2],
+    )[0]
