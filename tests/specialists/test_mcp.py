@@ -1,3 +1,4 @@
+import json
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -10,6 +11,7 @@ from researcher.net.sent_log import SentLog
 from researcher.resources import Resources
 from researcher.specialists.contract import Task
 from researcher.specialists.mcp import mcp_specialists
+from tests.support.command_line import write_files
 
 pytest.importorskip("mcp", reason="needs the mcp extra")
 TIDES = [sys.executable, str(Path(__file__).with_name("mcp_tides.py"))]
@@ -74,3 +76,17 @@ def test_a_tools_error_is_told(ask, fake_ollama):
 def test_a_server_that_cannot_be_used_is_named(ask, command, flags, cause):
     with pytest.raises(ResearcherError, match=cause):
         ask("High tide?", command, **flags)
+
+
+def test_from_the_command_line_a_server_in_the_settings_answers(cli, calls):
+    settings = f"""
+        [mcp_servers.tides]
+        command = {json.dumps(TIDES)}
+        tools = ["high_tide"]
+        description = "The time of high tide in a harbour"
+        env = {{ CALLS = {json.dumps(str(calls))} }}
+        local = true
+    """
+    write_files(cli.home, {"researcher.toml": settings})
+    answer = cli("When is high tide in the harbour?", "--json").json
+    assert "06:42" in answer["answer"] and answer["sources"][0]["kind"] == "tool"

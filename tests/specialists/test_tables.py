@@ -175,3 +175,9 @@ def test_a_database_is_read_and_left_as_it_was(ask, tmp_path, warnings):
 )
 def test_a_columns_type_is_never_guessed_at(cells, values):
     assert [row[0] for row in typed(Table(("x",), tuple((cell,) for cell in cells))).rows] == values
+
+
+def test_from_the_command_line_the_figure_is_the_answer(indexed):
+    answer = indexed("What has Harrow ordered in total?", "--json").json
+    assert "2,000" in answer["answer"]
+    assert (answer["sources"][0]["kind"], answer["sources"][0]["file"]) == ("table", "orders.csv")
