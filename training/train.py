@@ -72,14 +72,18 @@ def train_names(encoder: Encoder, examples: Sequence[Example]) -> Linear:
 
 
 def joined_questions(examples: Sequence[Example]) -> Iterator[tuple[str, str]]:
-    """A greeting doesn't change a question's route, and a private and a public question together are BOTH."""
+    """Length and greetings don't change a route, and text to be reworded is not a question."""
     pick = random.Random(0).choice
     rag, web, none = (
         [each.text for each in examples if each.label == label] for label in ("RAG", "WEB", "NONE")
     )
     greetings = [text for text in none if len(text.split()) <= 3]
+    tasks = [text.partition(": ")[0] for text in none if ": " in text]
     for _ in range(_JOINED_PAIRS):
         yield f"{pick(rag).rstrip('?')}, and {pick(web)}", "BOTH"
+        yield f"{pick(rag).rstrip('?')}, and {pick(rag)}", "RAG"
+        yield f"{pick(web).rstrip('?')}, and {pick(web)}", "WEB"
+        yield f'{pick(tasks)}: "{pick(rag + web)}"', "NONE"
         yield f"{pick(greetings)}, {pick(rag)}", "RAG"
         yield f"{pick(greetings)}, {pick(web)}", "WEB"
 

@@ -33,7 +33,8 @@ _VALUE = re.compile(
     | (?P<account>[A-Z]{{2}}\d\d(?:\ ?[A-Z\d]{{4}}){{2,7}}(?:\ ?[A-Z\d]{{1,3}})?\b)
     | (?P<amount>(?:[A-Z]{{0,2}}{_SIGN}|{_CODE}|Rs\.?|kr\.?)\s?{_NUMBER}{_SCALE}
         | {_NUMBER}{_SCALE}\s?(?:{_SIGN}|(?:{_CODE}|(?i:euros?|dollars?|pounds?|francs?|kr|zł))\b)
-        | (?<![.,])(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d\d)?|\d{{1,3}}(?:\.\d{{3}})+(?:,\d\d)?|\d{{3,12}}[.,]\d\d)(?![.,]?\w))
+        | (?<![.,])(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d\d)?|\d{{1,3}}(?:\.\d{{3}})+(?:,\d\d)?|\d{{3,12}}[.,]\d\d)(?![.,]?\w)
+        | (?<![.,])\d\d?[.,]\d\d?\ ?%)
     | (?P<address>\d{{1,5}}[a-zA-Z]?,?\ (?:(?:{_NAME}\ ){{1,3}}(?:{_STREET_AFTER})\b
             | (?:{_STREET_BEFORE})\ {_STREET_NAME})
         | (?:(?:{_STREET_BEFORE})\ {_STREET_NAME},?|[{CAPITAL}][\w-]{{1,30}}(?:{_STREET_ENDING}))\ \d{{1,4}}[a-z]?\b

@@ -20,6 +20,7 @@ ROUTES: tuple[Route, ...] = get_args(Route)
 # All in log-odds.
 _STAY_LOCAL = 0.4  # a search can't be taken back, so leaving must be half as likely again as staying
 _NEAR_TIE = 0.2
+_LEAST_FOR_DOCUMENTS = -3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,9 @@ def choose_route(
 
 def _scores(worded: wording.Wording, seen: Look) -> dict[Route, float]:
     scores = {route: math.log(worded.chances[route] + 1e-9) for route in ROUTES}
-    scores["RAG"] += seen.on_topic + seen.has_words + _STAY_LOCAL
+    # No wording rules the documents out: they may be an encyclopedia, or a shelf of papers.
+    scores["RAG"] = max(scores["RAG"], _LEAST_FOR_DOCUMENTS)
+    scores["RAG"] += seen.total + _STAY_LOCAL
     # The public half of a comparison is in no document, so only the topic speaks for or against it.
     scores["BOTH"] += seen.on_topic
     return scores
@@ -78,14 +81,16 @@ def _near_tie(ranked: list[Route], scores: dict[Route, float]) -> list[Route]:
     return [first, second] if scores[first] - scores[second] < _NEAR_TIE and not would_leave else []
 
 
-def _reason(route: Route, private: list[str], worded: wording.Wording, seen: Look, has_documents: bool) -> str:
+def _reason(
+    route: Route, private: list[str], worded: wording.Wording, seen: Look, has_documents: bool
+) -> str:
     if route == "NONE":
         return "it needs no sources"
     if route == "WEB":
         return "it asks for public information" if has_documents else "no documents are indexed"
     if private:
         inside = f"it names {private[0]}, which is private"
-    elif seen.on_topic + seen.has_words > 1:
+    elif seen.total > 1:
         inside = "your documents cover it"
     elif worded.own_affairs:
         inside = "it is about your own affairs"

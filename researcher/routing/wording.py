@@ -53,7 +53,6 @@ def signs(question: str, *, names_private: bool) -> set[str]:
         "given text": bool(_GIVEN_TEXT.search(question)),
         "no subject": all(word.part != "subject" for word in words),
         "short": len(words) <= 3,
-        "long": len(words) >= 12,
     }
     inside = [any(w.part == "own" or w.text == _STAND_IN for w in each) for each in clauses(question, words)]
     shown |= {"ends inside": inside[-1], "ends outside": any(inside) and not inside[-1]}

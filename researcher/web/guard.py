@@ -90,7 +90,7 @@ def _amounts(collection: Collection, text: str) -> Iterator[Span]:
     for key, start, end in numbers:
         kinds = {each.kind for each in quantities if overlap((each.start, each.end), (start, end))}
         commonplace = re.fullmatch(r"#(?:\d\d?|100)", key) or YEAR.fullmatch(text, start, end)
-        if key in stored and ("amount" in kinds or not commonplace):
+        if key in stored and "duration" not in kinds and ("amount" in kinds or not commonplace):
             yield start, end
 
 

@@ -1,7 +1,7 @@
 """Whether a word of a name that a collection mentions gives something private away."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from researcher.knowledge.mentions_keys import WORD, key_of_word, name_words
 from researcher.knowledge.mentions_names import LEGAL_FORM, PROJECT
@@ -13,7 +13,7 @@ from researcher.store.mentions import StoredMention
 from researcher.web.guard_lexicon import chances, in_vocabulary, is_listed, is_well_known
 
 _COMPANY = re.compile(rf".*\w,? (?:& )?{LEGAL_FORM}\.?")
-_LABEL = re.compile(rf"{PROJECT}|(?i:{LEGAL_FORM})|\d+|d[aeiou]s?|del|dell[ao]|de[nr]|v[ao]n|l[ae]|al")
+_LABEL = re.compile(rf"{PROJECT}|(?i:{LEGAL_FORM})|[a-z]?\d+|d[aeiou]s?|del|dell[ao]|de[nr]|v[ao]n|l[ae]|al")
 _ACRONYM = re.compile(r"[A-Z]{2,5}\d?s?")
 _IN_ADDRESS = re.compile(r"\S*(?:@|\w[./_]\w)\S*")  # where a name is in lower case too
 # German gives every noun a capital, but not every name an article.
@@ -62,13 +62,20 @@ class Names:
         if is_listed(mention.text) or is_well_known(self.resources, word):
             return False
         if not in_vocabulary(self.resources, word):
-            # "Polystyrene" in a table is a word, and so is the last of "Orla Aquaculture".
-            could_be_word = mention.kind == "capitalised" or word != words[0]
-            return self.is_strange(word) and not (could_be_word and _reads_as_word(self.resources, word))
-        # An ordinary word that the documents and the question both treat as a name.
+            return self.is_strange(word) and not self._reads_as_word(mention, words, capital)
+        # A word that both the documents and the question treat as a name may be a code name.
         used_as_name = capital and len(words) == 1 and mention.kind != "capitalised"
-        is_person = chances(self.resources, word)["person"] > 0.6
-        return (used_as_name or is_person) and not self._count_uses(word)[0]
+        reads = chances(self.resources, word)
+        return (reads["person"] > 0.6 or (used_as_name and reads["ordinary"] < 0.6)) and not self._count_uses(
+            word
+        )[0]
+
+    def _reads_as_word(self, mention: StoredMention, words: list[str], capital: bool) -> bool:
+        """Whether a rare word is a plain one after all: "Plywood" in a table, or the trade in "Orvax Joinery"."""
+        reads = chances(self.resources, mention.key)
+        if mention.key != words[0] and not capital and self.is_strange(words[0]):
+            return max(reads["person"], chances(self.resources, mention.text)["person"]) < 0.1
+        return reads["ordinary"] > (0.8 if mention.kind == "capitalised" else 0.9)
 
     def _stands_for_name(self, mention: StoredMention, words: list[str]) -> bool:
         """Any word of a person's or a project's name does, and the first of a company's."""
@@ -95,6 +102,8 @@ class Names:
             return True
         if is_well_known(self.resources, mention.text):
             return False
+        if capital and self._is_private_word(replace(mention, key=words[0]), words, capital):
+            return True  # the rest of "Orvax Rural Credit" would still point to it
         if pair != words[:2]:
             return False
         if _COMPANY.fullmatch(mention.text):
@@ -111,10 +120,6 @@ class Names:
             stored = passages.by_id(self.collection, [id for id, _ in found]).values()
             self._uses[word] = _count_uses(word, "\n".join(each.passage.text for each in stored))
         return self._uses[word]
-
-
-def _reads_as_word(resources: Resources, word: str) -> bool:
-    return chances(resources, word)["ordinary"] > 0.85
 
 
 def _count_uses(word: str, text: str) -> tuple[int, int]:

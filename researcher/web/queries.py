@@ -37,7 +37,7 @@ def outgoing(resources: Resources, typed: str, route: Route) -> Outgoing:
     hidden = private + _particulars(resources, typed, words if route == "BOTH" else own, own, private)
     public, own = (_searchable(half, hidden) for half in (public, own))
     room = max(_LEAST_BORROWED if route == "BOTH" else 0, _ENOUGH_WORDS - len(public))
-    places = [word for word in own if word.capital and is_well_known(resources, word.text)]
+    places = _well_known_names(resources, own)
     borrowed = _most_telling(resources, [word for word in own if word not in places], public + own, room)
     chosen = _most_telling(resources, public + places + borrowed, public + own, _MOST_WORDS)
     chosen = _checked(resources, sorted(chosen, key=lambda word: word.start))
@@ -92,6 +92,12 @@ def _searchable(words: list[Word], hidden: list[Span]) -> list[Word]:
     return [
         word for word in words if word.part in ("subject", "outside", "vague") and not _within(word, hidden)
     ]
+
+
+def _well_known_names(resources: Resources, words: list[Word]) -> list[Word]:
+    """Whole, so that "Swiss Banking Act" doesn't become "Swiss"."""
+    runs = [list(run) for capital, run in groupby(words, lambda word: word.capital) if capital]
+    return [word for run in runs if any(is_well_known(resources, each.text) for each in run) for word in run]
 
 
 def _most_telling(resources: Resources, words: list[Word], context: list[Word], count: int) -> list[Word]:
