@@ -107,7 +107,7 @@ class _Cutter:
     def _may_share(self, before: int, after: int) -> bool:
         """Sub-clauses of one parent may share a passage; a heading with no text goes with what follows."""
         sections = self._document.sections
-        if not sections[before].blocks:
+        if not sections[before].blocks and sections[after].level >= sections[before].level:
             return True
         if not sections[after].label:
             return False

@@ -101,5 +101,5 @@ def _reader(suffix: str, data: bytes) -> Iterator[ModuleType]:
         raise
     except Exception as error:  # parsers fail on damaged files in every way there is
         raise UnreadableFile(
-            f"it is damaged, or not really a {suffix} file ({type(error).__name__}). Open it and save it again."
+            f"it is damaged, or not really a {suffix} file. Open it and save it again."
         ) from error

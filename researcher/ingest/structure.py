@@ -7,8 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from researcher.core.document import Document, Paragraph, Section, Table
+from researcher.ingest.structure_lookalikes import (
+    without_contents,
+    without_false_divisions,
+    without_list_items,
+)
 from researcher.ingest.structure_marks import Mark, find_marks, is_title_case, read_title
-from researcher.ingest.structure_sequence import CERTAIN, best_run, weigh, without_contents
+from researcher.ingest.structure_sequence import CERTAIN, best_run, weigh
 from researcher.ingest.structure_title import choose_title
 
 
@@ -42,14 +47,14 @@ def tidy(text: str) -> str:
 
 
 def build_document(blocks: Iterable[Block], name: str, *, inline: bool = False) -> Document:
-    """With `inline`, a heading may also stand in the middle of a paragraph, as in text that lost its layout."""
+    """With `inline`, a heading may also stand inside a paragraph, as in text that lost its layout."""
     kept = [block for block in blocks if isinstance(block, Table) or tidy(block.text)]
     kept = [
         Paragraph(b.text, b.page) if isinstance(b, Heading) and len(b.text) > _LONGEST_HEADING else b
         for b in kept
     ]
     marks: dict[int, list[Mark]] = defaultdict(list)
-    for mark in _without_page_labels(best_run(_candidates(kept, inline))):
+    for mark in without_false_divisions(best_run(_candidates(kept, inline))):
         marks[mark.block].append(mark)
     tree = _Tree()
     for n, block in enumerate(kept):
@@ -71,47 +76,17 @@ def _candidates(blocks: Sequence[Block], inline: bool) -> list[Mark]:
             marks += _heading_marks(block, n)
         elif isinstance(block, Paragraph):
             marks += _paragraph_marks(block.text, n, inline)
-    marks = _without_list_items(marks)
+    marks = without_list_items(marks)
     bodies = [_body(blocks, mark, following) for mark, following in pairwise([*marks, None]) if mark]
     for (mark, following), body in zip(pairwise(marks), bodies, strict=False):
-        # A title with nothing under it is more likely an item in a list.
-        empty = mark.alone and len(body) < len(mark.title) + 5 and following.depth <= mark.depth
-        if empty and mark.weight < CERTAIN and not mark.word:
+        # With nothing under it, it is more likely an item in a list or an entry in an index.
+        if mark.title:
+            empty = mark.alone and (not mark.word or mark.depth > 1) and len(body) < len(mark.title) + 5
+        else:
+            empty = mark.alone and not mark.division and len(body) < 50
+        if empty and mark.weight < CERTAIN and following.path[:-1] != mark.path:
             mark.weight = min(mark.weight, 0.2)
     return without_contents(marks, bodies)
-
-
-def _without_list_items(marks: list[Mark]) -> list[Mark]:
-    """Where real headings carry the count, a paragraph's bare number can only fill a gap in it."""
-    stated = {mark.path for mark in marks if mark.weight >= CERTAIN and mark.depth == 1 and not mark.division}
-    if len(stated) < 2:
-        return marks
-    last = max(stated)
-    return [
-        mark
-        for mark in marks
-        if mark.weight >= CERTAIN
-        or mark.word
-        or mark.depth > 1
-        or (mark.path not in stated and mark.path < last)
-    ]
-
-
-def _without_page_labels(marks: list[Mark]) -> list[Mark]:
-    """A file that is itself "Exhibit 10.1" has no such section, and a division's later pages repeat its name."""
-    names = [(mark.word, mark.path) for mark in marks if mark.division]
-    own = None
-    if marks and marks[0].division and marks[0].block < _OPENING_BLOCKS:
-        word, (*parent, last) = names[0]
-        own = None if (word, (*parent, last + 1)) in names else names[0]
-    kept: list[Mark] = []
-    current = None
-    for mark in marks:
-        name = mark.word, mark.path
-        if name != own and (name != current or kept[-1].division):
-            kept.append(mark)
-            current = name if mark.division else current
-    return kept
 
 
 def _heading_marks(heading: Heading, block: int) -> list[Mark]:
@@ -215,9 +190,8 @@ class _Tree:
         inward = list(enumerate(self._open))
         if mark and mark.depth > 1:
             for n, held in reversed(inward):
-                if held.mark and not held.mark.division and held.mark.depth < mark.depth:
-                    if mark.path[: len(held.mark.path)] == held.mark.path:
-                        return n + 1
+                if held.mark and _is_parent(held.mark, mark):
+                    return n + 1
         if mark and (heading is None or heading.guessed):
             for n, held in inward:
                 if held.mark and _are_peers(held.mark, mark):
@@ -234,13 +208,19 @@ class _Tree:
         return 0
 
 
+def _is_parent(one: Mark, other: Mark) -> bool:
+    return not one.division and one.depth < other.depth and other.path[: len(one.path)] == one.path
+
+
 def _are_peers(one: Mark, other: Mark) -> bool:
     if one.division or other.division:
-        return one.division and other.division and (one.word == other.word or "chap" not in other.word)
+        # Chapters stand inside parts; any other division closes the one before.
+        nested = one.word != other.word and other.word.startswith(("chap", "cap", "kap"))
+        return one.division and other.division and not nested
     if one.depth > 1:
         return one.depth >= other.depth
     same_form = one.word[:3] == other.word[:3] and one.label.isdigit() == other.label.isdigit()
-    return same_form or one.path[0] < other.path[0] and not (one.word and other.word and other.path[0] == 1)
+    return same_form or one.path[0] < other.path[0]
 
 
 def _holds(held: _Open, mark: Mark) -> bool:

@@ -21,7 +21,7 @@ _MARK = re.compile(
     re.VERBOSE,
 )
 _TITLE_END = re.compile(r"(?<![A-Z]\.[A-Z])(?<!\bNo)[.:](?=\s|$)|\s[-–—]\s|\s(?=\(\w{1,3}\)\s)|\n|$")
-_CAPITALS = re.compile(r"(?=[A-Z])(?:[^\sa-z]++\s++)+(?=[A-Z\"“(]{1,2}[a-z]|A [a-z])")
+_CAPITALS = re.compile(r"(?=[A-Z])(?:[^\sa-z]++\s++)+(?=[A-Z\"“(]{1,2}[a-z]|[A-Z]+ [a-z]{3})")
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 _LONGEST_TITLE = 140
 
@@ -94,7 +94,7 @@ def _is_title(text: str, *, closed_by: str, whole: bool) -> bool:
     if is_title_case(text):
         return True
     # In sentence case, only brevity tells a title from a sentence.
-    return bool(_WORD.match(text)) and len(words) <= (5 if not whole else 3 if closed_by else 10)
+    return bool(_WORD.match(text)) and len(words) <= (5 if not whole else 2 if closed_by else 10)
 
 
 def is_title_case(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Tell the numbers that open sections from cross-references, amounts, lists and tables of contents.
+"""Tell the numbers that open sections from cross-references, amounts and list items.
 
 No number can be judged alone. Each gets a weight from how it looks, and the sections are the heaviest
 run that counts upward: 1, 1.1, 1.2, 2. Gaps, changes of style and fresh starts cost a little.
@@ -13,8 +13,6 @@ from researcher.ingest.structure_marks import Mark
 CERTAIN = 100.0
 _FIRST_START, _RESTART, _JUMP, _GAP, _OTHER_STYLE = 1.0, 5.0, 8.0, 0.7, 1.2
 _WIDEST_GAP = 3
-_ENTRY_LENGTH = 160  # a line in a table of contents is no longer
-_PAGE_REFERENCE = re.compile(r"(?:\.\s?){4}\s*\d{1,3}\s*$")
 _SENTENCE_END = re.compile(r"""(?:[.:;!?\]*]["'”’)]?|[;,] (?:and|or))(?:\s+[-\d ]{1,8})?$""")
 _OPENING = re.compile(r"""[\s.:–—-]*(?:\(\w{1,4}\)\s*)?["'“‘\[]*(.?)""")
 
@@ -26,13 +24,17 @@ def weigh(mark: Mark, text: str, before: str) -> float:
     """How much `mark` looks like the start of a section. `before` is the text that leads up to it."""
     opening = _OPENING.match(text, mark.end)
     first = opening[1] if opening else ""
-    if first.islower() and (mark.start or mark.word or mark.depth == 1):
-        return 0.0
-    if first and not first.isalpha() and (mark.start or mark.depth == 1) and first != "*":
-        return 0.0
+    if first and first != "*" and (first.islower() or not first.isalpha()):
+        # Only a sub-clause may open like this, and only where a clause has just ended.
+        set_off = not mark.start or before.rstrip().endswith((".", ";", ":", "; and", "; or"))
+        if mark.word or mark.depth == 1 or not set_off:
+            return 0.0
+        return 0.3 if mark.start or not first.isalpha() else 1.0
     if not (mark.word or mark.stop or "." in mark.label) and (not mark.title or mark.start):
         return 0.0
     weight = 1.0 + bool(mark.title) + 0.5 * bool(mark.word) + 0.5 * (mark.depth > 1)
+    if text[mark.start : mark.start + 2].isupper() and mark.word:
+        weight += 0.5  # a cross-reference is seldom in capitals
     if not (mark.word or mark.title) and mark.depth == 1:
         weight = 0.8 if len(text) - mark.end > 80 and mark.stop == "." else 0.2
     if not (mark.word or mark.stop or "." in mark.label):
@@ -50,31 +52,6 @@ def weigh(mark: Mark, text: str, before: str) -> float:
     return weight * (0.5 if mark.title else 0.1)
 
 
-def without_contents(marks: Sequence[Mark], bodies: Sequence[str]) -> list[Mark]:
-    """Drop entries in a table of contents: runs of numbers with next to no text, that all come again.
-
-    `bodies` holds the start of the text after each mark, up to the next.
-    """
-    last = {(mark.division, mark.path): n for n, mark in enumerate(marks)}
-    listed = [
-        len(body) < _ENTRY_LENGTH and last[mark.division, mark.path] > n and not _has_prose(mark, body)
-        for n, (mark, body) in enumerate(zip(marks, bodies, strict=True))
-    ]
-    kept = []
-    for n, mark in enumerate(marks):
-        in_run = any(k >= 0 and listed[k : k + 3] == [True] * 3 for k in range(n - 2, n + 1))
-        # The last entry runs on into the preamble, so it is known by the company that it keeps.
-        closes_run = n >= 3 and all(listed[n - 3 : n]) and mark.path > marks[n - 1].path
-        closes_run = closes_run and last[mark.division, mark.path] > n
-        if mark.weight >= CERTAIN or not (in_run or closes_run or _PAGE_REFERENCE.search(bodies[n])):
-            kept.append(mark)
-    return kept
-
-
-def _has_prose(mark: Mark, body: str) -> bool:
-    return body.rstrip().endswith((".", ";", ":")) and len(body.split()) > len(mark.title.split()) + 3
-
-
 @dataclass(frozen=True, slots=True)
 class _Run:
     score: float
@@ -87,23 +64,24 @@ def best_run(marks: Sequence[Mark]) -> list[Mark]:
     """The heaviest run. Each mark looks up its few possible forerunners, so this takes linear time."""
     best = fresh = _Run(0.0)  # `fresh` is the best run that ends where a count may begin
     within: dict[Path, dict[Style | None, _Run]] = {}  # the best runs that end in or under each number
+    ending: dict[Path, _Run] = {}  # and those that end at it
     for mark in marks:
         if mark.division:
             best = fresh = _Run(best.score + mark.weight, mark, best)
-            within.clear()
+            within, ending = {}, {}
             continue
         style = (mark.word[:3], mark.label[0].isdigit(), mark.title.isupper() and mark.depth == 1)
         distance = min(_JUMP - _RESTART, _GAP * sum(abs(part - 1) for part in mark.path))
-        options = [(fresh.score - _FIRST_START - distance, fresh), (best.score - _RESTART - distance, best)]
+        # An excerpt or an amendment may begin at any number, if it is plainly a heading.
+        opening = _FIRST_START + (min(distance, 1.0) if mark.word and mark.title and mark.alone else distance)
+        options = [(fresh.score - opening, fresh), (best.score - _RESTART - distance, best)]
         for path, cost in _forerunners(mark.path):
+            if mark.path[: len(path)] == path:  # its parent, with nothing in between
+                options += [(run.score - cost, run) for run in [ending.get(path)] if run]
+                continue
             for other, run in within.get(path, {}).items():
-                if len(path) < len(mark.path) and mark.path[: len(path)] == path:
-                    cost_here = cost if run.mark and run.mark.path == path else _JUMP
-                else:
-                    cost_here = cost + _OTHER_STYLE * (
-                        len(path) == len(mark.path) and other not in (style, None)
-                    )
-                options.append((run.score - cost_here, run))
+                differs = len(path) == len(mark.path) and other not in (style, None)
+                options.append((run.score - cost - _OTHER_STYLE * differs, run))
         score, previous = max(options, key=lambda option: option[0])
         inherited = (*previous.styles, *[None] * len(mark.path))[: len(mark.path) - 1]
         run = _Run(score + mark.weight, mark, previous, (*inherited, style))
@@ -111,6 +89,8 @@ def best_run(marks: Sequence[Mark]) -> list[Mark]:
             rivals = within.setdefault(mark.path[:depth], {})
             if held not in rivals or rivals[held].score <= run.score:
                 rivals[held] = run
+        if mark.path not in ending or ending[mark.path].score <= run.score:
+            ending[mark.path] = run
         best = run if run.score > best.score else best
     chosen = []
     while best.mark and best.previous:

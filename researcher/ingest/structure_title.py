@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from researcher.ingest.structure_marks import find_marks, is_heading_like, is_title_case, leading_capitals
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_NOT_A_TITLE = re.compile(r"(?i)(?:table of )?contents|dear\b.*|[\[(*].*|.*:|.*\d{5}.*")
+_NOT_A_TITLE = re.compile(r"(?i)(?:table of )?contents|list of .*|dear\b.*|[\[(*].*|.*:|.*\d{5}.*")
 _SELF_REFERENCE = re.compile(
     r"\b(?i:this) ((?:[A-Z][\w&-]++,? (?:and |of )?){1,8}[A-Z]\w++),? (?:\(|is |dated )"
 )

@@ -5,7 +5,7 @@ from charset_normalizer import from_bytes
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 
-# Left to choose among all encodings, the library takes Western text for Baltic or Central European.
+# Left to choose among all encodings, the library takes Western text for Central European or Japanese.
 _USUAL = [
     "utf_8",
     "utf_16",

@@ -96,14 +96,14 @@ def _outlines(pdf: PdfDocument) -> dict[int, dict[str, int]]:
 
 
 def _mark_title(blocks: list[Block]) -> None:
-    """The title is the first page's most prominent line. Metadata is too often a template's or a file's name."""
+    """The first page's most prominent line. Metadata is too often a template's name, or a file's."""
     opening = [(n, block) for n, block in enumerate(blocks[:15]) if not isinstance(block, Table)]
     headings = [(n, block) for n, block in opening if isinstance(block, Heading) and block.page == 1]
     if not headings:
         return
     n, title = min(headings, key=lambda found: (not found[1].guessed, found[1].rank))
     peers = sum(isinstance(block, Heading) and block.rank == title.rank for block in blocks)
-    if peers == 1 and not any(find_marks(title.text, n, inline=False)):
+    if peers == 1 and (title.guessed or n == 0) and not any(find_marks(title.text, n, inline=False)):
         blocks[n] = replace(title, rank=0, guessed=True)
 
 

@@ -130,7 +130,7 @@ class Typesetting:
         return " ".join(words)
 
     def _mended(self, halves: re.Match[str]) -> str:
-        """The hyphen stays if it is part of the word: the document writes it so elsewhere, or a name follows."""
+        """The hyphen stays if the document writes the word so elsewhere, or if a name follows."""
         compound = f"{halves[1]}-{halves[2]}"
         named = not halves[2][0].islower() and not halves[1].isupper()
         return compound if named or compound.lower() in self._words else halves[1] + halves[2]

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ from researcher.ingest.structure_marks import find_marks
 # What belongs with the next cell, or the last, however far from it: a bullet, a clause number, a unit.
 _LEADS = re.compile(r"[^\w\s]|\(?\w{1,3}\)|\w{1,3}\.|\d{1,2}(?:\.\d{1,2})+\.?|[A-Za-z]+ \d{1,2}[A-Z]?[.:]")
 _CURRENCIES, _TRAILS = ("$", "€", "£", "¥", "($"), ("%", ")", ")%", "%)")
-_DIGITS = re.compile(r"\d+")
-_MARGIN_LINES = 3
+_DIGITS = re.compile(r"(?<![\d,.])\d{1,3}(?![,.]?\d)")
+_MARGIN, _MARGIN_LINES = 0.12, 3
 _FEWEST_LINES = 4  # of text side by side, before it counts as columns
 
 
@@ -53,7 +54,7 @@ class Line:
 
 
 def reading_order(lines: Sequence[Line]) -> list[Line]:
-    """Top to bottom. But a file that draws text side by side, one block after another, knows its order best."""
+    """Top to bottom, unless blocks of text stand side by side: then the order drawn is the best guide."""
     lines = _without_line_numbers(lines)
     rows = _rows(sorted(lines, key=lambda line: line.top + line.bottom))
     side_by_side = sum(len(row) > 1 and sum(_is_prose(line.text) for line in row) > 1 for row in rows)
@@ -168,17 +169,26 @@ def _without_line_numbers(lines: Sequence[Line]) -> Sequence[Line]:
 
 def drop_running_lines(pages: Sequence[list[Line]]) -> None:
     """Remove page numbers, and the heads and feet that come again page after page."""
+    tops = [line.top for lines in pages for line in lines] or [0.0]
+    highest, lowest = min(tops), max(tops)
+    edge = (lowest - highest) * _MARGIN
     margins = [_margins(lines) for lines in pages]
-    counts = Counter(key for sides in margins for key in {_key(line) for side in sides for line in side})
+    counts = Counter(
+        key
+        for page, sides in enumerate(margins)
+        for key in {key for side in sides for line in side for key in _keys(line, page)}
+    )
     often = min(max(2, len(pages) // 2), 8)
-    for lines, sides in zip(pages, margins, strict=True):
-        dropped = set()
-        for side in sides:
-            for line in side:
-                numbered = any(mark.word for mark in find_marks(line.text, 0, inline=False))
-                if not PAGE_NUMBER.fullmatch(line.text) and (counts[_key(line)] < often or numbered):
-                    break
-                dropped.add(id(line))
+
+    def is_running(line: Line, page: int) -> bool:
+        if PAGE_NUMBER.fullmatch(line.text):
+            return True
+        inside = highest + edge < line.top < lowest - edge
+        numbered = any(mark.word for mark in find_marks(line.text, 0, inline=False))
+        return not (inside or numbered) and any(counts[key] >= often for key in _keys(line, page))
+
+    for page, (lines, sides) in enumerate(zip(pages, margins, strict=True)):
+        dropped = {id(line) for side in sides for line in takewhile(partial(is_running, page=page), side)}
         if len(dropped) < len(lines) or len(lines) == 1:
             lines[:] = [line for line in lines if id(line) not in dropped]
 
@@ -193,5 +203,11 @@ def _margins(lines: Sequence[Line]) -> list[list[Line]]:
     return sides
 
 
-def _key(line: Line) -> tuple[str, int]:
-    return _DIGITS.sub("#", line.text), round(line.size)
+def _keys(line: Line, page: int) -> list[tuple[str, int]]:
+    """Only a number that keeps step with the pages may vary, so a total at the foot of each is kept."""
+    text = line.text
+    paged = (
+        f"{text[: n.start()]}#{int(n[0]) - page}#{text[n.end() :]}"
+        for n in islice(_DIGITS.finditer(text), 12)
+    )
+    return [(form, round(line.size)) for form in (text, *paged)]

@@ -14,6 +14,7 @@ from pypdfium2 import PdfPage
 from researcher.ingest.readers.pdf_layout import Cell, Line, by_position
 
 _PIXELS = 2000  # along the longer side; the engine would shrink anything larger
+_SCALE = 4  # about 300 dots an inch
 _STAMP = 100  # a scan may still carry this much real text, such as a page number
 _OUTLINES = 300  # so many shapes and no text: the letters were turned into curves
 _SURE = 0.9
@@ -37,7 +38,7 @@ def is_installed() -> bool:
 
 def recognise(page: PdfPage) -> list[Line]:
     """Try the page each way up, until it reads well."""
-    image = page.render(scale=_PIXELS / max(page.get_size())).to_numpy()
+    image = page.render(scale=min(_SCALE, _PIXELS / max(page.get_size()))).to_numpy()
     best: list[Line] = []
     best_score = 0.0
     for turns in (0, 1, 3, 2):

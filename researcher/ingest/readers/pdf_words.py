@@ -98,7 +98,7 @@ class TextLayer:
         return np.stack(sides[self._turns], axis=1)
 
     def _breaks(self, first: Boxes, last: Boxes) -> list[NDArray[np.bool_]]:
-        """For each word, whether it starts a line, starts a cell, or is really the rest of the word before."""
+        """For each word, whether it starts a line, starts a cell, or is the rest of the word before."""
         before, after = last[:-1], first[1:]
         heights = before[:, 3] - before[:, 1], after[:, 3] - after[:, 1]
         height = np.maximum(np.maximum(*heights), 0.1)

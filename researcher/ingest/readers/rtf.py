@@ -21,7 +21,7 @@ def read(data: bytes, name: str) -> Document:
     if not data.lstrip().startswith(b"{\\rtf"):
         raise ValueError("no RTF signature")
     source = _LIST_NUMBER.sub("{", _FOOTNOTE.sub("{ Footnote: ", data.decode("cp1252", "replace")))
-    text = rtf_to_text(source, errors="replace")
+    text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # it leaves pairs unjoined
     blocks: list[Block] = []
     for in_table, lines in groupby(text.splitlines(), lambda line: line.endswith("|")):

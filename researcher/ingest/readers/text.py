@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from researcher.core.document import Document, Paragraph
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.structure import Block, Heading, build_document, with_title
-from researcher.ingest.structure_marks import find_marks
+from researcher.ingest.structure_marks import find_marks, is_title_case
 
 PAGE_NUMBER = re.compile(r"(?i)[-–—\s]*(?:page\s+)?(?:\d{1,3}|[ivx]{1,4})(?:\s*(?:of|/)\s*\d{1,3})?[-–—\s]*")
 ITEM = re.compile(r"\s*(?:[-*•◦▪●·–]\s|\(?\w{1,3}\)\s|\d{1,3}(?:\.\d{1,3})*\.?\s+[A-Z\"“(])")
@@ -24,13 +25,15 @@ def text_blocks(text: str) -> list[Block]:
     blocks: list[Block] = []
     paragraphs = list(_rejoined(_paragraphs(lines)))
     counts = Counter(text for text, _ in paragraphs)  # what comes on every page is no heading
-    for paragraph, rule in paragraphs:
+    for (paragraph, rule), (following, _) in pairwise([*paragraphs, ("", "")]):
         short = len(paragraph) < 100 and "\n" not in paragraph and paragraph[-1] not in ".,;"
-        numbered = any(find_marks(paragraph, 0, inline=True))
+        stands_alone = short and counts[paragraph] < 3 and not any(find_marks(paragraph, 0, inline=True))
         if short and rule:
             blocks.append(Heading(paragraph, 1 if rule == "=" else 2))
-        elif short and not numbered and counts[paragraph] < 3 and _is_in_capitals(paragraph):
+        elif stands_alone and _is_in_capitals(paragraph):
             blocks.append(Heading(paragraph, 3 if blocks else 0, guessed=True))
+        elif stands_alone and len(following) > 120 and ":" not in paragraph and is_title_case(paragraph):
+            blocks.append(Heading(paragraph, 4, guessed=True))
         else:
             blocks.append(Paragraph(paragraph))
     return blocks
@@ -60,7 +63,7 @@ def _paragraphs(lines: list[str]) -> Iterator[tuple[str, str]]:
 def _wraps(line: str, following: str, width: int) -> bool:
     """A line was wrapped if the next word would not have fitted on it."""
     words = following.split(maxsplit=1)
-    if not words or ITEM.match(following) and not line[-1].isalpha():
+    if not words or (ITEM.match(following) and not line[-1].isalpha()):
         return False
     if words[0][0].islower() and line[-1] not in ".:;":
         return len(line) > width // 2 and not ITEM.match(following)
