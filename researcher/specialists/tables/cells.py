@@ -59,6 +59,8 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 def _is_total(row: Sequence[str]) -> bool:
     """Its label is its only word, or a firm called "Total" would be taken for one."""
+    if "total" not in (text := "".join(row).lower()) and "sum" not in text:
+        return False  # the usual case, and far quicker
     labels = [cell for cell in row if cell and not _NUMBER.fullmatch(cell) and cell.lower() not in _BLANKS]
     return len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))
 

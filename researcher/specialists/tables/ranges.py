@@ -80,7 +80,7 @@ def cut_periods(question: str, column: str, today: date) -> tuple[str, list[Filt
         name = match[0].removeprefix(match["side"] or "").strip()
         if side not in _SIDES:
             within += prefixes
-            said.append(name)
+            said.append(prefixes[0] if match["relative"] else name)
         elif prefixes[0].startswith("_"):
             return None
         else:
