@@ -95,11 +95,14 @@ def from_web(resources: Resources, question: str, queries: Sequence[str], report
         )
         for query in finders:
             finds.setdefault(query, []).append(str(path))
+    saved = [str(path) for path, _ in documents]
     with report.step("index pages"):
         save_documents(resources, collection, documents)
         replaced = web_finds.replace(collection, finds)
-        _forget(collection, [*replaced, *map(str, page_files(folder)[:-MOST_CACHED_PAGES])])
-    return _best(resources, collection, question, [str(path) for path, _ in documents])
+        # Names order pages only to the second, so the new ones are put last by hand.
+        by_age = sorted(map(str, page_files(folder)), key=saved.__contains__)
+        _forget(collection, [*replaced, *by_age[:-MOST_CACHED_PAGES]])
+    return _best(resources, collection, question, saved)
 
 
 def _best(
