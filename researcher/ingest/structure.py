@@ -37,7 +37,7 @@ class Verbatim:
 
 Block = Heading | Paragraph | Verbatim | Table
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _LONGEST_HEADING = 200
 _OPENING_BLOCKS = 25
 

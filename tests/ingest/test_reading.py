@@ -100,7 +100,8 @@ def test_opendocument(read):
 
 
 def test_rich_text(read):
-    source = r"{\rtf1\ansi {\listtext 1.\tab}Rent\par Pay at the caf\'e9.\par Flat\cell Rent\cell\row A\cell 9\cell\row}"
+    source = r"{\rtf1\ansi {\listtext 1.\tab}Rent\par Pay at the caf\'e9.\par "
+    source += r"Flat\cell Rent\cell\row A\cell 9\cell\row}"
     document = read("lease.rtf", source)
     assert document["text"] == "1. Rent\n\nPay at the café.\n\nFlat | Rent\nA | 9"
 

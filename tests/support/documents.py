@@ -46,7 +46,7 @@ def pdf(*pages, outline=(), fields=(), password=None):
         stream.set_data("\n".join(commands).encode("cp1252"))
         page.replace_contents(stream)
     for title, index in outline:
-        writer.add_outline_item(title, index)
+        writer.add_outline_item(title=title, page_number=index)
     widgets = ArrayObject()
     for n, (x, y, value) in enumerate(fields):
         box = f"[{x} {838 - y} {x + 120} {852 - y}]"

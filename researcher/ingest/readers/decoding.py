@@ -6,18 +6,7 @@ from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 
 # Left to choose among all encodings, the library takes Western text for Central European or Japanese.
-_USUAL = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-]
+_USUAL = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
@@ -25,4 +14,4 @@ def decode(data: bytes, charset: str | None = None) -> str:
     match = from_bytes(data, cp_isolation=[*_USUAL, charset or "ascii"]).best()
     if match is None:
         raise UnreadableFile("it is not text in any known encoding. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\0", "")

@@ -62,8 +62,13 @@ def _engine() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read at import
     from rapidocr import RapidOCR
 
-    # Left to turn single lines over, it would hide that the whole page is upside down.
-    return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False, "Global.text_score": 0})
+    settings = {
+        "Global.log_level": "critical",
+        "Global.use_cls": False,  # turning single lines over would hide that the whole page is upside down
+        "Global.text_score": 0,  # the doubtful lines count too, in judging which way is up
+        "Det.limit_type": "max",  # or it would blow a narrow receipt up to many times its size
+    }
+    return RapidOCR(params=settings)
 
 
 def _lines(boxes: NDArray[np.float32], texts: list[str], scores: list[float]) -> list[Line]:
