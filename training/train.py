@@ -17,13 +17,14 @@ from researcher.models.linear import Linear
 from researcher.resources import Resources
 from researcher.routing import wording
 from researcher.web import guard_lexicon
+from researcher.web.queries_wording import read_words
 from training.regression import Example, accuracy, fit, save
 
 HERE = Path(__file__).parent
 _PRIVATE = re.compile(r"\[(.+?)\]")
 _SIGN_SCALE = 2.0
 _FOLDS = 5
-_JOINED_PAIRS = 60
+_VARIATIONS = 60
 
 Trainer = Callable[[Encoder, Sequence[Example]], Linear]
 
@@ -61,7 +62,7 @@ def question_example(encoder: Encoder, line: str, label: str) -> Example:
 
 
 def train_router(encoder: Encoder, examples: Sequence[Example]) -> Linear:
-    examples = [*examples, *(question_example(encoder, *each) for each in joined_questions(examples))]
+    examples = [*examples, *(question_example(encoder, *each) for each in varied_questions(examples))]
     uses = Counter(cue for example in examples for cue in example.cues)
     kept = [replace(each, cues={c: s for c, s in each.cues.items() if uses[c] > 1}) for each in examples]
     return fit(kept, penalty=3e-3, embedding_scale=3)
@@ -71,21 +72,31 @@ def train_names(encoder: Encoder, examples: Sequence[Example]) -> Linear:
     return fit(examples, penalty=5e-4, embedding_scale=3)
 
 
-def joined_questions(examples: Sequence[Example]) -> Iterator[tuple[str, str]]:
-    """Length and greetings don't change a route, and text to be reworded is not a question."""
+def varied_questions(examples: Sequence[Example]) -> Iterator[tuple[str, str]]:
+    """Length, greetings and terseness don't change a route, and text to be reworded is not a question."""
     pick = random.Random(0).choice
     rag, web, none = (
         [each.text for each in examples if each.label == label] for label in ("RAG", "WEB", "NONE")
     )
     greetings = [text for text in none if len(text.split()) <= 3]
     tasks = [text.partition(": ")[0] for text in none if ": " in text]
-    for _ in range(_JOINED_PAIRS):
+    for _ in range(_VARIATIONS):
         yield f"{pick(rag).rstrip('?')}, and {pick(web)}", "BOTH"
         yield f"{pick(rag).rstrip('?')}, and {pick(rag)}", "RAG"
         yield f"{pick(web).rstrip('?')}, and {pick(web)}", "WEB"
         yield f'{pick(tasks)}: "{pick(rag + web)}"', "NONE"
         yield f"{pick(greetings)}, {pick(rag)}", "RAG"
         yield f"{pick(greetings)}, {pick(web)}", "WEB"
+        for label, texts in (("RAG", rag), ("WEB", web)):
+            yield as_keywords(pick(texts)), label
+
+
+def as_keywords(line: str) -> str:
+    """As it would be typed into a search box."""
+    for word in reversed(read_words(line)):
+        if word.part == "filler":
+            line = line[: word.start] + line[word.end :]
+    return " ".join(re.sub("[?'’¿]", "", line).lower().split())
 
 
 def cross_validated(

@@ -1,4 +1,4 @@
-"""The names and values that a document mentions, found with no model. The guard and the entity graph use them."""
+"""The names and values that a document mentions, found with no model, for the guard and the entity graph."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-zß-ɏά-џ]+(?![\w@]|\.\w)")
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`text` is `passages[passage].text[start:end]`; with an empty span, it is in the title or a heading above."""
+    """`text` is `passages[passage].text[start:end]`. An empty span is in the title or a heading."""
 
     text: str
     kind: Kind

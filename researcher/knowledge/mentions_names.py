@@ -9,9 +9,10 @@ NameKind = Literal["person", "organisation", "project", "term", "name", "capital
 
 CAPITAL = "A-Z" + "".join(c for c in map(chr, (*range(0xC0, 0x530), *range(0x1E00, 0x1F00))) if c.isupper())
 LEGAL_FORM = (
-    r"(?:Ltd|LTD|Limited|LIMITED|Inc|INC|Incorporated|Corp|CORP|Corporation|CORPORATION|Co|Company|LLC|L\.L\.C|"
-    r"LLP|L\.?P|[Pp]lc|PLC|Pty|Pvt|Pte|g?GmbH|AG|KG|UG|e\.V|eG|S\.?[Rr]\.?[Ll]|S\.?[Pp]\.?A|S\.?n\.?c|S\.a\.s|"
-    r"S\.?A\.?S|S\.?A\.?R\.?L|Sàrl|S\.?[AL]|Ltda|Lda|[BN]\.?V|AB|AS|A/S|ApS|Oyj?|Kft|s\.r\.o|[Ss]p\. z o\.o|K\.K)"
+    r"(?:Ltd|LTD|Limited|LIMITED|Inc|INC|Incorporated|Corp|CORP|Corporation|CORPORATION|Co|Company|LLC|"
+    r"L\.L\.C|LLP|L\.?P|[Pp]lc|PLC|Pty|Pvt|Pte|g?GmbH|AG|KG|UG|e\.V|eG|S\.?[Rr]\.?[Ll]|S\.?[Pp]\.?A|"
+    r"S\.?n\.?c|S\.a\.s|S\.?A\.?S|S\.?A\.?R\.?L|Sàrl|S\.?[AL]|Ltda|Lda|[BN]\.?V|AB|AS|A/S|ApS|Oyj?|Kft|"
+    r"s\.r\.o|[Ss]p\. z o\.o|K\.K)"
 )
 HONORIFIC = (
     r"(?:Mr|Mrs|Ms|Mx|Miss|Dr|Dra|Prof|Sir|Rev|Cllr|Herrn?|Frau|Mme|Mlle|Sr|Sra|Sig|Sig\.ra|Dott|Dott\.ssa|"
@@ -30,7 +31,8 @@ _WORD = rf"[{CAPITAL}]\w{{0,40}}(?:(?:[-&]|['’](?!s\b))\w{{1,40}}){{0,3}}"
 _LINK = r"(?:&|of|of the|d[aeiou]|d[aeo]s|del|dell[ao]|de la|van|van de[nr]|von|ter|al|bin)"
 _RUN = re.compile(
     rf"(?=[{CAPITAL}])(?<![\w@/-])(?P<honorific>{HONORIFIC}\.? )?"
-    rf"(?P<name>(?:[{CAPITAL}]\. ){{0,2}}{_WORD}(?: (?!{LEGAL_FORM}\b)(?:{_LINK} |[{CAPITAL}]\. )?{_WORD}){{0,7}})"
+    rf"(?P<name>(?:[{CAPITAL}]\. ){{0,2}}{_WORD}"
+    rf"(?: (?!{LEGAL_FORM}\b)(?:{_LINK} |[{CAPITAL}]\. )?{_WORD}){{0,7}})"
     rf"(?P<form>(?:,? (?:& )?{LEGAL_FORM}\b(?:(?<=\.\w)\.)?){{1,3}})?"
 )
 _FIRST_WORD = re.compile(rf"\S+ (?:{_LINK} (?=[{CAPITAL}]))?")
@@ -44,10 +46,12 @@ _OPENERS = " \t\"“‘'«(*_[•–—-"
 _LOOK_BACK = 24
 # These open sentences so often that a short document need not also show them in lower case.
 _FUNCTION_WORDS = frozenset(
-    "a after all also although an and any are as at because before both but by dear during each every for from "  # noqa: SIM905
-    "he her his how however i if in is it its no not of on one or our she since so some such that the their "
-    "then there these they this those to under unless until upon we what when where which while who why with "
-    "you your das der die ein eine el il la las le les los un una une".split()
+    """
+    a after all also although an and any are as at because before both but by dear during each every for from
+    he her his how however i if in is it its no not of on one or our she since so some such that the their
+    then there these they this those to under unless until upon we what when where which while who why with
+    you your das der die ein eine el il la las le les los un una une
+    """.split()  # noqa: SIM905
 )
 
 
@@ -59,7 +63,8 @@ def find_names(text: str, lower_case: Container[str]) -> Iterator[tuple[NameKind
         opens = not run["honorific"] and before.rstrip(_OPENERS)[-1:] in ".!?:|\n)"
         first = run["name"].partition(" ")[0].lower()
         kind = _kind(run, before)
-        if first in _FUNCTION_WORDS or (opens and not kind and first in lower_case):
+        can_lose_word = not kind or (kind == "person" and run["name"].count(" ") > 1)  # "Ask Ada Quill"
+        if first in _FUNCTION_WORDS or (opens and can_lose_word and first in lower_case):
             if not (dropped := _FIRST_WORD.match(text, start, run.end("name"))):
                 continue
             start, opens = dropped.end(), False

@@ -1,4 +1,4 @@
-"""Values known by their form: amounts, identifiers, addresses, e-mail addresses, phone and account numbers."""
+"""Values known by their form: amounts, identifiers, postal and e-mail addresses, phones and accounts."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,10 @@ ValueKind = Literal["email", "domain", "account", "amount", "address", "phone", 
 
 _NUMBER = r"\d{1,15}(?:(?:[.,'’]|[ \u00a0\u202f](?=\d{3}\b))\d{1,3}){0,6}"
 _SCALE = r"(?:\ ?(?i:thousand|million[ei]?|billion|mio\.?|mln|lakh|crore|bn|mn|[km])\b)?"
-_CODE = "EUR|USD|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|JPY|CNY|RMB|INR|BRL|MXN|ZAR|KES|NGN|SGD|HKD|AED"
+_CODE = (
+    "EUR|USD|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|JPY|CNY|RMB|INR|BRL|MXN|ZAR|KES|NGN|SGD|"
+    "HKD|AED"
+)
 _SIGN = "[$£¥\u20a0-\u20bf]"
 _NAME = rf"[{CAPITAL}][\w'’-]{{1,30}}"
 _STREET_AFTER = (
@@ -33,11 +36,13 @@ _VALUE = re.compile(
     | (?P<account>[A-Z]{{2}}\d\d(?:\ ?[A-Z\d]{{4}}){{2,7}}(?:\ ?[A-Z\d]{{1,3}})?\b)
     | (?P<amount>(?:[A-Z]{{0,2}}{_SIGN}|{_CODE}|Rs\.?|kr\.?)\s?{_NUMBER}{_SCALE}
         | {_NUMBER}{_SCALE}\s?(?:{_SIGN}|(?:{_CODE}|(?i:euros?|dollars?|pounds?|francs?|kr|zł))\b)
-        | (?<![.,])(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d\d)?|\d{{1,3}}(?:\.\d{{3}})+(?:,\d\d)?|\d{{3,12}}[.,]\d\d)(?![.,]?\w)
+        | (?<![.,])(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d\d)?
+            | \d{{1,3}}(?:\.\d{{3}})+(?:,\d\d)?|\d{{3,12}}[.,]\d\d)(?![.,]?\w)
         | (?<![.,])\d\d?[.,]\d\d?\ ?%)
     | (?P<address>\d{{1,5}}[a-zA-Z]?,?\ (?:(?:{_NAME}\ ){{1,3}}(?:{_STREET_AFTER})\b
             | (?:{_STREET_BEFORE})\ {_STREET_NAME})
-        | (?:(?:{_STREET_BEFORE})\ {_STREET_NAME},?|[{CAPITAL}][\w-]{{1,30}}(?:{_STREET_ENDING}))\ \d{{1,4}}[a-z]?\b
+        | (?:(?:{_STREET_BEFORE})\ {_STREET_NAME},?
+            | [{CAPITAL}][\w-]{{1,30}}(?:{_STREET_ENDING}))\ \d{{1,4}}[a-z]?\b
         | [A-Z]{{1,2}}\d[A-Z\d]?\ \d[A-Z][A-Z\d]\b)
     | (?P<phone>(?:\+\d|\(?0\d|\(\d{{3}}\))(?:[\ ()./-]{{0,2}}\d){{7,13}}\b | \d{{3}}[.-]\d{{3}}[.-]\d{{4}}\b)
     | (?P<identifier>(?=[\w/-]{{0,30}}\d)(?:[A-Z\d]{{1,20}}(?:[/_-][A-Z\d]{{1,20}}){{1,6}}|[A-Z\d]{{5,34}})\b)

@@ -75,7 +75,7 @@ def _scores_without_documents(worded: wording.Wording) -> dict[Route, float]:
 
 
 def _near_tie(ranked: list[Route], scores: dict[Route, float]) -> list[Route]:
-    """The top two, if they are as good as equal. A small model guesses, so it may never undo staying local."""
+    """The top two, if as good as equal. A small model guesses, so it may never undo staying local."""
     first, second = ranked[:2]
     would_leave = first in ("RAG", "NONE") and second in ("WEB", "BOTH")
     return [first, second] if scores[first] - scores[second] < _NEAR_TIE and not would_leave else []

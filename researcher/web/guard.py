@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from researcher.knowledge.mentions_keys import YEAR, name_words, number_keys
@@ -12,11 +12,10 @@ from researcher.resources import Resources
 from researcher.store import mentions
 from researcher.store.collection import Collection
 from researcher.store.mentions import StoredMention
-from researcher.web.guard_names import Names
+from researcher.web.guard_names import CODES, Names, worth_judging
 from researcher.web.guard_spellings import Span, Spelling, as_typed, parts_of, slips_of
 from researcher.web.guard_terms import user_terms
 
-CODES = ("phone", "account", "identifier")
 _PRIVATE_BY_FORM = ("email", "phone", "account")
 _ADDRESS = re.compile(r"[\w@:/-]+(?:\.[\w@/-]+)+")
 
@@ -26,11 +25,11 @@ def private_terms_in(resources: Resources, text: str) -> list[str]:
     return list(dict.fromkeys(text[start:end] for start, end in private_spans(resources, text)))
 
 
-def private_spans(resources: Resources, text: str, among: Sequence[Collection] | None = None) -> list[Span]:
-    """In order, never overlapping. Whatever leaves is checked against every collection, which is the default."""
+def private_spans(resources: Resources, text: str) -> list[Span]:
+    """In order, never overlapping. Every collection counts, whichever the question is for."""
     terms, spellings = user_terms(resources.settings), list(as_typed(text))
     found = [(start, end) for kind, start, end in find_values(text) if kind in _PRIVATE_BY_FORM]
-    for collection in resources.library.own() if among is None else among:
+    for collection in resources.library.own():
         found += _names_and_codes(Names(resources, collection), spellings)
         found += _amounts(collection, text)
     exempt = list(_occurrences(terms.exempt, text, spellings))
@@ -46,27 +45,22 @@ def overlap(one: Span, other: Span) -> bool:
 
 
 def _names_and_codes(names: Names, spellings: list[Spelling]) -> Iterator[Span]:
-    exact = list(_look_up(names.collection, spellings))
-    for mention, typed in exact:
-        if mention.kind in CODES:
-            yield typed.span
-
-        elif _is_spelling(names, mention, typed) and names.is_private(mention, capital=typed.capital):
+    for typed, found in _look_up(names.collection, spellings):
+        candidates = (each for each in found if each.kind in CODES or _is_spelling(names, each, typed))
+        if any(names.is_private(each, capital=typed.capital) for each in candidates):
             yield typed.span
     strange = [
         each for each in spellings if each.words == 1 and len(each.key) > 5 and names.is_strange(each.key)
     ]
     parts = [replace(each, key=key) for each in strange for key in parts_of(each.key) - {each.key}]
-    for mention, typed in _look_up(names.collection, parts):
-        if mention.kind in CODES or names.is_private(mention, capital=False):
-            yield typed.span
     slips = [replace(each, key=key) for each in strange for key in slips_of(each.key) - {each.key}]
-    for mention, typed in _look_up(names.collection, slips):
-        if (
-            mention.kind not in CODES
-            and names.is_strange(mention.key)
-            and names.is_private(mention, capital=False)
-        ):
+    slipped = [
+        (typed, [each for each in found if each.kind not in CODES])
+        for typed, found in _look_up(names.collection, slips)
+        if names.is_strange(typed.key)
+    ]
+    for typed, found in _look_up(names.collection, parts) + slipped:
+        if any(names.is_private(each, capital=False) for each in found):
             yield typed.span
 
 
@@ -75,12 +69,13 @@ def _is_spelling(names: Names, mention: StoredMention, typed: Spelling) -> bool:
     return typed.words == 1 or mention.key not in name_words(mention.text) or names.is_strange(mention.key)
 
 
-def _look_up(collection: Collection, spellings: list[Spelling]) -> Iterator[tuple[StoredMention, Spelling]]:
+def _look_up(collection: Collection, spellings: list[Spelling]) -> list[tuple[Spelling, list[StoredMention]]]:
     by_key = defaultdict(list)
-    for spelling in spellings:
-        by_key[spelling.key].append(spelling)
-    for mention in mentions.with_keys(collection, by_key):
-        yield from ((mention, spelling) for spelling in by_key[mention.key])
+    for mention in mentions.with_keys(collection, {spelling.key for spelling in spellings}):
+        by_key[mention.key].append(mention)
+    return [
+        (spelling, worth_judging(by_key[spelling.key])) for spelling in spellings if spelling.key in by_key
+    ]
 
 
 def _amounts(collection: Collection, text: str) -> Iterator[Span]:

@@ -11,7 +11,7 @@ from researcher.store.mentions import StoredMention
 from researcher.web.guard_names import Names
 from researcher.web.guard_terms import user_terms
 
-_VALUES = ("amount", "email", "phone", "account", "identifier")
+_VALUES = ("amount", "email")
 _PLAIN_NAMES = ("term", "capitalised")
 
 

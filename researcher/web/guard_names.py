@@ -1,7 +1,7 @@
 """Whether a word of a name that a collection mentions gives something private away."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from researcher.knowledge.mentions_keys import WORD, key_of_word, name_words
 from researcher.knowledge.mentions_names import LEGAL_FORM, PROJECT
@@ -12,6 +12,7 @@ from researcher.store.collection import Collection
 from researcher.store.mentions import StoredMention
 from researcher.web.guard_lexicon import chances, in_vocabulary, is_listed, is_well_known
 
+CODES = ("phone", "account", "identifier")
 _COMPANY = re.compile(rf".*\w,? (?:& )?{LEGAL_FORM}\.?")
 _LABEL = re.compile(rf"{PROJECT}|(?i:{LEGAL_FORM})|[a-z]?\d+|d[aeiou]s?|del|dell[ao]|de[nr]|v[ao]n|l[ae]|al")
 _ACRONYM = re.compile(r"[A-Z]{2,5}\d?s?")
@@ -21,6 +22,7 @@ _AFTER_ARTICLE = re.compile(
     r"\b(?i:d(?:e[rnms]|ie|as)|k?eine?[rnms]?|unser\w*|im|zu[mr]|vom|beim) (?:[a-zäöüß]+ )?$"
 )
 _SAMPLED_PASSAGES = 12
+_MOST_PLAIN_NAMES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +31,10 @@ class Names:
 
     resources: Resources
     collection: Collection
-    _uses: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     def is_private(self, mention: StoredMention, *, capital: bool) -> bool:
+        if mention.kind in CODES:
+            return True
         if mention.kind in ("email", "domain"):
             return self.is_strange(mention.key)
         words = name_words(mention.text)
@@ -53,9 +56,12 @@ class Names:
             return False
         if word in STOP_WORDS:
             return capital and mention.kind == "person"
+        as_word, as_name = self._count_uses(word)
+        # This comes first because a common word is in hundreds of a large collection's names.
+        if as_word > as_name and not (capital and _is_introduced(mention)):
+            return False
         if self._stands_for_name(mention, words):
-            as_word, as_name = self._count_uses(word)
-            return capital or as_word <= as_name
+            return True
         written = next(each for each in WORD.findall(mention.text) if key_of_word(each) == word)
         if _ACRONYM.fullmatch(written) and mention.kind in ("name", "capitalised") and len(words) == 1:
             return False
@@ -71,7 +77,7 @@ class Names:
         )[0]
 
     def _reads_as_word(self, mention: StoredMention, words: list[str], capital: bool) -> bool:
-        """Whether a rare word is a plain one after all: "Plywood" in a table, or the trade in "Orvax Joinery"."""
+        """Whether a rare word is plain after all: "Plywood" in a table, or the trade in "Orvax Joinery"."""
         reads = chances(self.resources, mention.key)
         if mention.key != words[0] and not capital and self.is_strange(words[0]):
             return max(reads["person"], chances(self.resources, mention.text)["person"]) < 0.1
@@ -115,11 +121,28 @@ class Names:
 
     def _count_uses(self, word: str) -> tuple[int, int]:
         """How often the collection writes it as an ordinary word, and how often as a name."""
-        if word not in self._uses:
+        uses = self.collection.cached(_counted_words)
+        if word not in uses:
             found = keywords.search_phrases(self.collection, stems([word]), _SAMPLED_PASSAGES)
             stored = passages.by_id(self.collection, [id for id, _ in found]).values()
-            self._uses[word] = _count_uses(word, "\n".join(each.passage.text for each in stored))
-        return self._uses[word]
+            uses[word] = _count_uses(word, "\n".join(each.passage.text for each in stored))
+        return uses[word]
+
+
+def worth_judging(sharing_a_key: list[StoredMention]) -> list[StoredMention]:
+    """A word that hundreds of capitalised phrases share is judged by the most used of them."""
+    plain = [each for each in sharing_a_key if not _is_introduced(each)]
+    plain.sort(key=lambda each: (each.kind not in (*CODES, "address"), -each.uses))
+    return [*filter(_is_introduced, sharing_a_key), *plain[:_MOST_PLAIN_NAMES]]
+
+
+def _is_introduced(mention: StoredMention) -> bool:
+    return mention.kind in ("person", "project") or bool(_COMPANY.fullmatch(mention.text))
+
+
+def _counted_words(collection: Collection) -> dict[str, tuple[int, int]]:
+    """Filled as words are asked about, and dropped when the collection changes."""
+    return {}
 
 
 def _count_uses(word: str, text: str) -> tuple[int, int]:

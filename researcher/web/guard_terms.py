@@ -69,7 +69,8 @@ def _read(path: Path) -> UserTerms:
         return UserTerms()
     except (OSError, ValueError, TypeError, KeyError, msgspec.ValidationError) as error:
         raise StoreError(
-            f"cannot read the private terms in {path}: {error}. Repair the file, or delete it and add them again."
+            f"cannot read the private terms in {path}: {error}. "
+            "Repair the file, or delete it and add them again."
         ) from None
 
 

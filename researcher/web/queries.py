@@ -14,7 +14,7 @@ from researcher.web.guard_lexicon import chances, is_well_known
 from researcher.web.guard_spellings import Span
 from researcher.web.queries_wording import Word, clauses, read_words
 
-_MOST_WORDS_AS_TYPED = 14
+_MOST_WORDS_AS_TYPED = 20
 _MOST_WORDS = 12
 _LABEL = re.compile(r"\d{1,5}(?:[./]\d{1,4})?")
 _ENOUGH_WORDS = 7  # a public half that is shorter borrows its subject from the private half
@@ -111,7 +111,7 @@ def _most_telling(resources: Resources, words: list[Word], context: list[Word], 
 
 def _checked(resources: Resources, words: list[Word]) -> list[Word]:
     """Words that were apart in the question may spell a private term side by side."""
-    unique = list({word.text.casefold(): word for word in words}.values())
+    unique = list({word if word.capital else word.text.casefold(): word for word in words}.values())
     while spans := private_spans(resources, query := _joined(unique)):
         places = re.finditer(r"\S+", query)
         unique = [
