@@ -74,6 +74,10 @@ def test_a_web_page_gives_its_article_and_a_document_everything(read):
     assert article_text(b"") == ""
 
 
+def test_tags_that_are_never_closed(read):
+    assert read("old.htm", "<p><font size=2>Again" * 3000)["text"].count("Again") == 3000
+
+
 def test_slides(read):
     document = read(
         "talk.pptx", documents.pptx(("Bees", "They work.", ""), ("Wasps", "They sting.", "Pause."))

@@ -25,6 +25,7 @@ _BLOCKS = frozenset(
 )
 _HEADING = re.compile("h[1-6]")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_FONT = re.compile(r"</?font\b[^<>]*>", re.IGNORECASE)  # old pages never close it, and so nest without end
 _MENU_SHARE = 0.1  # when more of the text is links, there are menus to leave out
 
 
@@ -59,11 +60,8 @@ def html_blocks(text: str) -> list[Block]:
 
 def _parse(text: str) -> HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(text.encode(errors="replace"), parser)
-    if root is None:
-        return lxml.html.Element("html")
-    etree.strip_tags(root, "font")  # old pages never close it, and so nest without end
-    return root
+    root = etree.fromstring(_FONT.sub("", text).encode(errors="replace"), parser)
+    return lxml.html.Element("html") if root is None else root
 
 
 def _is_web_page(root: HtmlElement) -> bool:

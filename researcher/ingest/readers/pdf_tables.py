@@ -40,7 +40,8 @@ def _goes_on(lines: Sequence[Line], last: int, following: int) -> bool:
     first = min(lines[last].left, lines[following].left)
     between = lines[last + 1 : following]
     crosses = any(line.left < first + 2 * line.height and line.right > second for line in between)
-    return not crosses and not any(line.size > 1.15 * lines[last].size > 0 for line in between)
+    size = max(lines[last].size, lines[following].size)
+    return not crosses and not any(line.size > 1.15 * size > 0 for line in between)
 
 
 def _with_wrapped_ends(lines: Sequence[Line], floor: int, start: int, end: int) -> tuple[int, int]:

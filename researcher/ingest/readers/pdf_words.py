@@ -63,7 +63,8 @@ class TextLayer:
         new_line, new_cell, touching = self._breaks(first, last)
         self._raise_note_marks(first, new_line)
         for n in np.flatnonzero(touching).tolist():
-            self._words[n] = "\0" + self._words[n]
+            if pdfium.FPDFText_IsGenerated(self._page.raw, self._firsts[n] - 1) == 1:  # not a real space
+                self._words[n] = "\0" + self._words[n]
         cell_starts = np.flatnonzero(new_cell)
         lefts = np.minimum.reduceat(np.minimum(first[:, 0], last[:, 0]), cell_starts).tolist()
         rights = np.maximum.reduceat(np.maximum(first[:, 2], last[:, 2]), cell_starts).tolist()
