@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import groupby
 from math import inf
+from typing import Literal
 
 from researcher.core.document import Document, Paragraph, Passage, Section, Table
 from researcher.ingest.structure_marks import is_title_case
@@ -221,7 +222,7 @@ class _Cutter:
         # A table passage starts with its header, so its caption joins the headings.
         if rest := [line for line in (caption or "").split("\n") if line not in path]:
             path.append(" ".join(rest))
-        kind = "text" if caption is None else "table"
+        kind: Literal["text", "table"] = "text" if caption is None else "table"
         return Passage(text, section, tuple(filter(None, path)), page, kind, page in self._document.ocr_pages)
 
 
