@@ -45,11 +45,13 @@ def choose_route(
     route = ranked[0]
     reason = _reason(route, [question[start:end] for start, end in private], worded, seen, bool(collections))
 
-    offered = ranked if resources.settings.router == "llm" else _near_tie(ranked, scores)
+    always = resources.settings.router == "llm"
+    offered = ranked if always else _near_tie(ranked, scores)
     if offered and (model := get_model()):
-        from researcher.routing.tiebreak import ask_model
+        from researcher.routing.tiebreak import ask_model, can_route
 
-        if (chosen := ask_model(model, question, offered, report)) and chosen != route:
+        chosen = ask_model(model, question, report)
+        if chosen and chosen != route and chosen in offered and (always or can_route(model, report)):
             route, reason = chosen, f"{model.name} chose it"
     return Decision(route, reason, bool(private) or worded.own_affairs)
 
@@ -75,7 +77,7 @@ def _scores_without_documents(worded: wording.Wording) -> dict[Route, float]:
 
 
 def _near_tie(ranked: list[Route], scores: dict[Route, float]) -> list[Route]:
-    """The top two, if as good as equal. A small model guesses, so it may never undo staying local."""
+    """The top two, if as good as equal. No model may undo staying local."""
     first, second = ranked[:2]
     would_leave = first in ("RAG", "NONE") and second in ("WEB", "BOTH")
     return [first, second] if scores[first] - scores[second] < _NEAR_TIE and not would_leave else []

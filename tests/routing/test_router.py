@@ -79,3 +79,11 @@ def test_a_late_reply_changes_nothing(hotel, fake_ollama, monkeypatch):
         plan(hotel, "Who is Orsolya?", flags=(), env=fake_ollama.env | {"RAG_ROUTER": "llm"})[0]["route"]
         == "RAG"
     )
+
+
+@pytest.mark.parametrize(("trial", "route"), [(["BOTH", "RAG", "WEB", "NONE"], "RAG"), (["RAG"], "BOTH")])
+def test_only_a_model_that_can_route_settles_a_near_tie(hotel, fake_ollama, monkeypatch, trial, route):
+    monkeypatch.setattr("researcher.routing.router._NEAR_TIE", 100)
+    fake_ollama.replies = ["RAG", *trial]
+    question = "Is what we pay Wrexlow above the market rate for hotel laundry?"
+    assert plan(hotel, question, flags=(), env=fake_ollama.env)[0]["route"] == route
