@@ -48,6 +48,8 @@ def number_keys(text: str) -> set[tuple[str, int, int]]:
     for match in _DIGITS.finditer(text):
         *groups, last = re.split(r"\D", match[0])
         value = Decimal("".join(groups) + ("." if groups and len(last) < 3 else "") + last)
+        if text[match.end() : match.end() + 2].rstrip(" ,.?!)") in ("m", "M"):  # metres, or millions
+            found.add((_number_key(value * 10**6), match.start(), match.end() + 1))
         # "2 million" is not 2.
         if not any(
             each.start <= match.start() < each.end and each.value >= 1000 * value for each in quantities

@@ -117,7 +117,9 @@ class Names:
             return capital or not self.is_strange(pair[0])
         if mention.kind == "capitalised" or any(map(self.is_strange, pair)):
             return False
-        return chances(self.resources, mention.text)["invented"] > (0.2 if capital else 0.6)
+        # Two words that the documents use only in this name are that name, in any case.
+        telling = capital or not any(self._count_uses(word)[0] for word in pair)
+        return chances(self.resources, mention.text)["invented"] > (0.2 if telling else 0.6)
 
     def _count_uses(self, word: str) -> tuple[int, int]:
         """How often the collection writes it as an ordinary word, and how often as a name."""

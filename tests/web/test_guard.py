@@ -55,7 +55,7 @@ FILLING = [
             "summitlifts.com",
         ),
         *("14650", "14.650", "14 650", "€14,650.00", "14.65k", "fourteen thousand six hundred and fifty"),
-        *("2,400,000", "$2.4m", "8.312,40", "3,75%", "po 48213", "48213", "alder road"),
+        *("2,400,000", "$2.4m", "2.4m", "8.312,40", "3,75%", "po 48213", "48213", "alder road"),
         *("021 555 0172", "5550172", "ie29aibk93115212345678", "stranger@elsewhere.example"),
     ],
 )
