@@ -1,9 +1,10 @@
+import shutil
 import socket
 
 import pytest
 
 from researcher.core.workspace import VARIABLES
-from tests.support.command_line import CommandLine
+from tests.support.command_line import EXAMPLES, CommandLine, write_files
 
 pytest_plugins = ["tests.support.servers"]
 
@@ -26,3 +27,30 @@ def isolated_environment(tmp_path_factory):
 def cli(tmp_path):
     """The command line, with an empty workspace of its own."""
     return CommandLine(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def indexed_examples(tmp_path_factory):
+    built = CommandLine(tmp_path_factory.mktemp("examples") / "home")
+    assert built("index", EXAMPLES).code == 0
+    return built.home
+
+
+@pytest.fixture
+def bakery(cli, indexed_examples):
+    """The command line, with its own copy of an index of the example documents."""
+    shutil.copytree(indexed_examples, cli.home)
+    return cli
+
+
+@pytest.fixture
+def indexed(cli, tmp_path):
+    """Writes files into docs/, indexes that, and returns the folder."""
+
+    def index(files, *options):
+        folder = write_files(tmp_path / "docs", files)
+        done = cli("index", folder, *options)
+        assert done.code == 0, done
+        return folder
+
+    return index

@@ -7,8 +7,8 @@ from dataclasses import replace
 from researcher.answer.facts import facts_in
 from researcher.answer.quotes import Quote, quotes_of
 from researcher.core.evidence import Evidence
-from researcher.language.questions import wanted_kind
-from researcher.language.words import content_terms
+from researcher.language.questions import names_in, wanted_kind
+from researcher.language.words import content_terms, terms
 from researcher.resources import Resources
 
 _READ = 24
@@ -23,13 +23,13 @@ def ranked_quotes(resources: Resources, question: str, evidence: Sequence[Eviden
     for quote in {(q.text, q.source.path): q for e in reversed(evidence) for q in quotes_of(e)}.values():
         facts = facts_in(quote.text, wanted, question)
         asked = set(content_terms(quote.source.asked or question))
-        covered = len(asked.intersection(content_terms(_in_context(quote)))) / max(1, len(asked))
+        covered = len(asked.intersection(content_terms(_in_context(quote, question)))) / max(1, len(asked))
         score = _PASSAGE * (quote.source.score - best_passage) + _FACT * bool(facts) + _COVER * covered
         quotes.append(replace(quote, facts=facts, score=score))
     quotes = sorted(quotes, key=lambda quote: -quote.score)[:_READ]
     if not quotes:
         return []
-    pairs = [(quote.source.asked or question, _in_context(quote)) for quote in quotes]
+    pairs = [(quote.source.asked or question, _in_context(quote, question)) for quote in quotes]
     encoders = resources.encoders
     logits = encoders.reranker.score(pairs)[:, 0]
     vectors = encoders.general.embed_passages([text for _, text in pairs])
@@ -41,6 +41,11 @@ def ranked_quotes(resources: Resources, question: str, evidence: Sequence[Eviden
     return sorted(scored, key=lambda quote: -quote.score)
 
 
-def _in_context(quote: Quote) -> str:
+def _in_context(quote: Quote, question: str) -> str:
+    """A contract's clauses say "the Provider", so the names that its title or a hop gives it are put in front."""
+    source = quote.source
+    title = set(terms(f"{source.title} {source.file}"))
+    names = [name[0] for name in names_in(source.asked or question) if set(content_terms(name[0])) <= title]
+    about = "".join(f"{name}. " for name in [source.about, *names] if name and name not in quote.text)
     heading = re.sub(r"^[\d.\s]+", "", quote.heading) or quote.source.title
-    return f"{heading[:100]}: {quote.lead[:300]} {quote.text[:_LONGEST]}".replace("_", " ")
+    return f"{about}{heading[:100]}: {quote.lead[:300]} {quote.text[:_LONGEST]}"

@@ -28,7 +28,9 @@ def facts_in(text: str, wanted: Wanted | None, question: str) -> tuple[str, ...]
     if wanted in _KINDS:
         given = set(find_values(question))
         return tuple(
-            text[v.start : v.end] for v in find_values(text) if v.kind in _KINDS[wanted] and v not in given
+            text[v.start : v.end]
+            for v in find_values(text)
+            if v.kind in _KINDS[wanted] and v not in given and text[v.start : v.end].lower() != "one"
         )
     said = set(terms(question)) | STOP_WORDS
     kinds = {"person", "name", "organisation"} | ({"project"} if wanted == "name" else set())

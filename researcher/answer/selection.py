@@ -34,7 +34,13 @@ def select(resources: Resources, question: str, evidence: Sequence[Evidence]) ->
     selection = Selection(remarks=[e.text for e in evidence if e.role == "remark"])
     if results := [e for e in evidence if e.role == "result"]:
         kind = max(results, key=lambda e: e.score).kind
-        selection.sides.append([Quote(e, e.text) for e in results if e.kind == kind])
+        selection.sides.append(
+            [
+                Quote(e, e.text.partition("\n")[0] if kind == "table" else e.text)
+                for e in results
+                if e.kind == kind
+            ]
+        )
         selection.is_final = True
         evidence = [e for e in evidence if e.kind == "web"]
 

@@ -1,5 +1,7 @@
 """Put one question through the graph, and turn its last state into an answer."""
 
+from contextvars import Context
+
 from researcher.answer.caveats import caveats, where_it_looked
 from researcher.core.results import Answer, Draft
 from researcher.graph.state import Run
@@ -8,7 +10,10 @@ from researcher.graph.wiring import Graph
 
 def answer_question(graph: Graph, run: Run, question: str) -> Answer:
     """Its `run`, `warnings` and `usage` are left for the caller, who hears the events."""
-    state = graph.invoke({"question": question, "evidence": [], "failures": []}, context=run)
+    # In a context of its own, or under deep research it would inherit that graph's checkpointing.
+    state = Context().run(
+        lambda: graph.invoke({"question": question, "evidence": [], "failures": []}, context=run)
+    )
     decision, queries = state["decision"], run.outbox.sent
     draft: Draft = state.get("draft") or Draft(status="planned")
     status, text, error = draft.status, draft.text, None

@@ -28,10 +28,11 @@ _COMPARING = re.compile(
     r"\b(?:compar\w+|contrast|differ\w*|versus|vs|both|each|respectively)\b", re.IGNORECASE
 )
 _ASKING_AGAIN = re.compile(
-    r"(?:\?\s+|[;,]\s+(?:and\s+)?|\s+and\s+)(?=(?:what|how|when|where|why)\b)|\?\s+(?:and\s+)?"
+    r"(?:\?\s+|;\s+(?:and\s+)?|,?\s+and\s+)(?=(?:what|how|when|where|why)\b)|\?\s+(?:and\s+)?"
     r"|,?\s+and\s+(?=(?:who|which|is|are|does|do|can)\b)",
     re.IGNORECASE,
 )
+_ASKS = re.compile(r"(?:wh\w+|how|is|are|does|do|can|tell|find|give|show)\b", re.IGNORECASE)
 _MOST_PARTS = 6
 
 
@@ -81,7 +82,7 @@ def parts_of(question: str) -> list[str]:
     """The questions that are joined in one. A later one with no name of its own is about the first one's."""
     parts = [part.strip(" ,;?") for part in _ASKING_AGAIN.split(question)]
     parts = [part for part in parts if content_terms(part)][:_MOST_PARTS]
-    if len(parts) < 2:
+    if len(parts) < 2 or not all(_ASKS.match(part) for part in parts):
         return [question]
     subject = ", ".join(name[0] for name in names_in(parts[0]))
     refers_back = re.compile(r"\b(?:it|its|they|their|them|that)\b")

@@ -70,20 +70,19 @@ def _similar(
 
 
 def _titled(collection: Collection, question: str) -> dict[int, float]:
-    """The first passage of each document whose whole title the question spells out, within no longer title."""
+    """The passages of each short document whose whole title the question spells out, within no longer title."""
     spans = keys_within(question)
-    found = [m for m in entities.titled(collection, spans) if content_terms(m.key)]
     by_span: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for mention in found:
-        by_span[spans[mention.key]].append(mention.passage_id)
-    lengths = passages.lengths(collection, [p.document_id for p in passages.by_id(collection, [m.passage_id for m in found]).values()])  # fmt: skip
-    short = {id for id, p in passages.by_id(collection, [m.passage_id for m in found]).items() if lengths[p.document_id] <= 2}  # fmt: skip
+    for key, id in entities.documents_titled(collection, spans):
+        if content_terms(key):
+            by_span[spans[key]].append(id)
     return {
-        id: 1 / len(ids) ** 0.5
+        passage_id: 1 / len(ids) ** 0.5
         for (start, end), ids in by_span.items()
         if not any(a <= start and end <= b and b - a > end - start for a, b in by_span)
-        for id in ids
-        if id in short
+        for id, length in passages.lengths(collection, ids).items()
+        if length <= 2
+        for passage_id in passages.ids_of(collection, [id])
     }
 
 

@@ -1,11 +1,16 @@
 """The entity graph as a signal: a name in a good passage leads to the passage that answers the rest."""
 
 import math
+from collections import Counter
 from collections.abc import Collection as Many
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from researcher.core.evidence import Evidence
 from researcher.knowledge.entity_keys import keys_within
+from researcher.knowledge.links import PARTY_TO
+from researcher.language.questions import names_in
+from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
 from researcher.resources import Resources
 from researcher.retrieval.query import without
@@ -15,8 +20,18 @@ from researcher.store.collection import Collection
 
 _SEEDS, _HOPS = 2, 2
 _MOST_NAMES, _MOST_HOLDERS, _READ, _KEPT = 25, 25, 5, 2
-_ABOUT, _MENTIONS, _COVER, _COSINE, _LOGIT, _BASE = 0.35, 0.2, 0.35, 0.3, 0.02, 0.45
+# What a link is worth: to a document that is about the name, and to a passage that mentions it.
+_ABOUT, _MENTIONS = 0.35, 0.2
+_ASIDE = 0.6  # for a name in a sentence that has nothing to do with the question
+_COVER, _COSINE, _LOGIT, _BASE = 0.35, 0.3, 0.02, 0.35
 _LEAST_UNSAID = 0.1
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class _Link:
+    strength: float
+    name: str
+    is_about: bool
 
 
 def follow(
@@ -26,81 +41,106 @@ def follow(
     ranked: list[Evidence],
     allowed: Many[int] | None,
 ) -> list[Evidence]:
-    total = embeddings.count_passages(collection)
-    rarity = {
-        t: math.log((total + 1) / (keywords.frequency(collection, t) + 0.5)) for t in content_terms(question)
-    }
+    walk = _Walk(resources, collection, question, allowed)
     found = {evidence.passage_id: evidence for evidence in ranked}
     chains = [[seed] for seed in ranked[:_SEEDS]]
     for _ in range(_HOPS):
-        steps = [
-            (chain, step)
-            for chain in chains
-            for step in _steps(resources, collection, question, rarity, chain, allowed)[:_KEPT]
-        ]
-        for _, step in steps:
-            known = found.get(step.passage_id)
-            if not known or step.score > known.score:
-                base = known or replace(step, score=0, signals=())
-                found[step.passage_id] = with_signal(replace(base, role="hop", via=step.via, asked=step.asked), "entity", step.score - base.score)  # fmt: skip
-            elif not known.via:
-                found[step.passage_id] = (
-                    replace(known, via=step.via, asked=step.asked) if known is not ranked[0] else known
+        longer = [[*chain, step] for chain in chains for step in walk.steps(chain)[:_KEPT]]
+        for *_, step in longer:
+            known = found.get(step.passage_id) or replace(step, score=0)
+            if step.score > known.score:
+                known = with_signal(
+                    replace(known, role="hop", via=step.via), "entity", step.score - known.score
                 )
-        chains = [[*chain, step] for chain, step in sorted(steps, key=lambda pair: -pair[1].score)[:1]]
+            if step.about and known is not ranked[0]:
+                known = replace(known, role="hop", via=step.via, about=step.about, asked=None)
+            found[step.passage_id] = known
+        chains = sorted(longer, key=lambda chain: -chain[-1].score)[:1]
     return best_first(list(found.values()))
 
 
-def _steps(
-    resources: Resources,
-    collection: Collection,
-    question: str,
-    rarity: dict[str, float],
-    chain: list[Evidence],
-    allowed: Many[int] | None,
-) -> list[Evidence]:
-    said = set(terms(" ".join(f"{evidence.title} {evidence.text}" for evidence in chain)))
-    unsaid = {term: weight for term, weight in rarity.items() if term not in said}
-    if sum(unsaid.values()) <= _LEAST_UNSAID * sum(rarity.values()):
-        return []
-    links = _links(collection, question, chain[-1], allowed)
-    rest = without(question, said)
-    vector = resources.encoders.embedder_for(collection).embed_query(rest)
-    cosines = {id: float(each @ vector) for id, each in vectors.of_passages(collection, links).items()}
-    steps = []
-    for step in passages.as_evidence(collection, passages.by_id(collection, links).values()):
-        if step.passage_id and all(step.document_id != earlier.document_id for earlier in chain):
-            strength, name = links[step.passage_id]
-            covered = sum(unsaid.get(term, 0) for term in set(terms(f"{step.title} {step.text}")))
-            score = (
-                strength + _COVER * covered / sum(unsaid.values()) + _COSINE * cosines.get(step.passage_id, 0)
+class _Walk:
+    def __init__(
+        self, resources: Resources, collection: Collection, question: str, allowed: Many[int] | None
+    ) -> None:
+        self._resources, self._collection, self._question, self._allowed = (
+            resources,
+            collection,
+            question,
+            allowed,
+        )
+        total = embeddings.count_passages(collection)
+        self._rarity = {
+            term: math.log((total + 1) / (keywords.frequency(collection, term) + 0.5))
+            for term in content_terms(question)
+        }
+
+    def steps(self, chain: list[Evidence]) -> list[Evidence]:
+        """The passages that could go on from the chain, best first. None outranks the one that led to it."""
+        collection, last = self._collection, chain[-1]
+        said = set(terms(" ".join(f"{evidence.title} {evidence.text}" for evidence in chain)))
+        unsaid = {term: weight for term, weight in self._rarity.items() if term not in said}
+        if sum(unsaid.values()) <= _LEAST_UNSAID * sum(self._rarity.values()):
+            return []
+        rest = without(self._question, said)
+        links: dict[int, _Link] = {}
+        for id, link in self._links(last, rest):
+            links[id] = max(links.get(id, link), link)
+        vector = self._resources.encoders.embedder_for(collection).embed_query(rest)
+        cosines = {id: float(each @ vector) for id, each in vectors.of_passages(collection, links).items()}
+        reached = ", ".join(n[0] for n in names_in(self._question) if set(content_terms(n[0])) <= said)
+        steps = []
+        for step in passages.as_evidence(collection, passages.by_id(collection, links).values()):
+            if step.passage_id and all(step.document_id != earlier.document_id for earlier in chain):
+                link = links[step.passage_id]
+                covered = sum(unsaid.get(term, 0) for term in set(terms(f"{step.title} {step.text}")))
+                score = link.strength + _COVER * covered / sum(unsaid.values()) + _COSINE * cosines.get(step.passage_id, 0)  # fmt: skip
+                steps.append(
+                    replace(step, score=score, via=link.name, about=reached if link.is_about else "")
+                )
+        steps = best_first(steps)[:_READ]
+        logits = relevance(self._resources, [(f"{rest} {step.via}", step) for step in steps])
+        shares = [_BASE + step.score + _LOGIT * logit for step, logit in zip(steps, logits, strict=True)]
+        return best_first(
+            [replace(s, score=last.score * min(x, 0.9 + x / 20)) for s, x in zip(steps, shares, strict=True)]
+        )
+
+    def _links(self, source: Evidence, rest: str) -> Iterator[tuple[int, _Link]]:
+        collection, asked = self._collection, self._rarity.keys()
+        mentions = entities.in_passages(collection, [source.passage_id or 0])
+        names = {
+            m.key: m.name for m in mentions if m.kind != "term" and not set(content_terms(m.key)) <= asked
+        }
+        to_the_point = " ".join(s for s in split_sentences(source.text) if asked & set(terms(s)))
+        for key, name in list(names.items())[:_MOST_NAMES]:
+            weight = 1 if name in to_the_point or name == source.title else _ASIDE
+            holders = keywords.search_phrases(
+                collection, [" ".join(terms(key))], _MOST_HOLDERS + 1, self._allowed
             )
-            steps.append(replace(step, score=score, via=name, asked=f"{rest} {name}"))
-    steps = best_first(steps)[:_READ]
-    logits = relevance(resources, [(step.asked or rest, step) for step in steps])
-    shares = [_BASE + step.score + _LOGIT * logit for step, logit in zip(steps, logits, strict=True)]
-    return best_first(
-        [replace(s, score=chain[-1].score * min(x, 0.9 + x / 20)) for s, x in zip(steps, shares, strict=True)]
-    )
+            rarity = 1 - math.log(len(holders) or 1) / math.log(2 * _MOST_HOLDERS)
+            yield from (
+                (id, _Link(weight * _MENTIONS * rarity, name, False)) for id, _ in holders[:_MOST_HOLDERS]
+            )
+            about = {
+                id: weight * (1 if title == key else _ASIDE)
+                for title, id in entities.documents_titled(collection, keys_within(key))
+            }
+            about |= {
+                id: weight for id, party in collection.cached(_parties) if f"{party} ".startswith(f"{key} ")
+            }
+            about = {id: x for id, x in about.items() if self._allowed is None or id in self._allowed}
+            for id, strength in about.items():
+                inside = passages.ids_of(collection, [id])
+                best = (
+                    inside
+                    if len(inside) <= 2
+                    else [inside[0], *dict(keywords.search(collection, rest, 3, [id]))]
+                )
+                yield from ((each, _Link(strength * _ABOUT, name, True)) for each in best)
 
 
-def _links(
-    collection: Collection, question: str, source: Evidence, allowed: Many[int] | None
-) -> dict[int, tuple[float, str]]:
-    """The passages that share a name with `source`, each with the strength of the link and that name."""
-    asked = set(terms(question))
-    mentions = entities.in_passages(collection, [source.passage_id or 0])
-    names = {m.key: m.name for m in mentions if m.kind != "term" and not set(content_terms(m.key)) <= asked}
-    links: dict[int, tuple[float, str]] = {}
-
-    def link(id: int, strength: float, name: str) -> None:
-        links[id] = max(links.get(id, (0.0, "")), (strength, name))
-
-    for key, name in list(names.items())[:_MOST_NAMES]:
-        holders = keywords.search_phrases(collection, [" ".join(terms(key))], _MOST_HOLDERS + 1, allowed)
-        for id, _ in holders[:_MOST_HOLDERS]:
-            link(id, _MENTIONS * (1 - math.log(len(holders)) / math.log(2 * _MOST_HOLDERS)), name)
-    within = {key: name for whole, name in names.items() for key in keys_within(whole)}
-    for about in entities.titled(collection, within) if allowed is None else ():
-        link(about.passage_id, _ABOUT * (1 if about.key in names else 0.6), names.get(about.key, about.key))
-    return links
+def _parties(collection: Collection) -> list[tuple[int, str]]:
+    """Each document and its parties, less a party to most of them, which is the user."""
+    pairs = {(id, link.subject) for id, link in entities.links_by(collection, PARTY_TO)}
+    documents, uses = {id for id, _ in pairs}, Counter(party for _, party in pairs)
+    return sorted(pair for pair in pairs if uses[pair[1]] <= max(1, 0.7 * len(documents)))

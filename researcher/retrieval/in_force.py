@@ -52,6 +52,7 @@ def by_version(collection: Collection, evidence: Evidence, day: str) -> list[Evi
                     score=evidence.score,
                     role=evidence.role,
                     via=evidence.via,
+                    about=evidence.about,
                     asked=evidence.asked,
                     side=evidence.side,
                     clause=clause,

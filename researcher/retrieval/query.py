@@ -45,9 +45,9 @@ def date_asked(question: str) -> date | None:
     return None
 
 
-def exact_phrases(question: str) -> list[str]:
+def exact_phrases(question: str, *, quotations: bool = True) -> list[str]:
     """Its quotations, codes and large numbers, each as terms joined by spaces."""
-    found = (match[1] or match[2] for match in _EXACT.finditer(question))
+    found = ((quotations and match[1]) or match[2] or "" for match in _EXACT.finditer(question))
     return [" ".join(terms(text)) for text in found if terms(text) and not re.fullmatch(r"FY\d+", text)]
 
 

@@ -37,9 +37,11 @@ def with_keys(collection: Collection, keys: Iterable[str]) -> list[EntityMention
     return _mentions(collection, f"key {_AMONG}", json.dumps(list(keys)))
 
 
-def titled(collection: Collection, keys: Iterable[str]) -> list[EntityMention]:
-    """The documents that have one of these keys as their title, each by its first passage."""
-    return _mentions(collection, f"key {_AMONG} AND kind = 'document'", json.dumps(list(keys)))
+def documents_titled(collection: Collection, keys: Iterable[str]) -> list[tuple[str, int]]:
+    """Each key that is a document's title, with the id of that document."""
+    sql = f"""SELECT key, document_id FROM entity_mentions m JOIN passages ON id = passage_id
+              WHERE key {_AMONG} AND m.kind = 'document'"""
+    return [(key, id) for key, id in collection.db.rows(sql, [json.dumps(list(keys))])]
 
 
 def keys_holding(collection: Collection, words: str) -> list[str]:

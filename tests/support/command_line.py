@@ -13,6 +13,7 @@ from unittest import mock
 from researcher.cli.app import run
 
 MAIN = Path(__file__).parents[2] / "main.py"
+EXAMPLES = MAIN.parent / "examples" / "documents"
 
 
 @dataclass

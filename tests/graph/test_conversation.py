@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+
+def last_of(cli, *questions, thread="t"):
+    lines = "\n".join(json.dumps({"question": question, "thread": thread}) for question in questions)
+    return cli("--batch", "-", "--json", "--quotes", stdin=lines).lines[-1]
+
+
+@pytest.mark.parametrize(
+    ("questions", "wanted"),
+    [
+        (["When does Harrowgill deliver?", "Tell me more about section 3"], "eight weeks"),
+        (["How much notice does Quillmoor need?", "What about Harrowgill?"], "eight weeks"),
+        (["How much notice does Quillmoor need?", "and the deposit?"], "£7,200"),
+        (["When does Harrowgill deliver?", "thanks", "Which law governs it?"], "Scotland"),
+        (["What is the monthly rent?", "What about before that?"], "£2,400"),
+    ],
+)
+def test_a_follow_up_is_resolved_and_shown(bakery, questions, wanted):
+    answer = last_of(bakery, *questions)
+    assert wanted in answer["answer"][:160] and answer["resolved_question"]
+    assert answer["question"] == questions[-1]
+
+
+def test_a_new_topic_drags_nothing_along(bakery):
+    answer = last_of(bakery, "When does Harrowgill deliver?", "How much holiday do staff get?")
+    assert answer["resolved_question"] is None and {s["file"] for s in answer["sources"]} == {"handbook.md"}
+
+
+def test_continue_works_across_processes(bakery):
+    assert bakery("--continue", "and then?").code == 2
+    bakery.spawn("When does Harrowgill deliver?").communicate()
+    assert "Scotland" in bakery("--continue", "Which law governs it?").out
+
+
+def test_the_prompt_and_its_threads(bakery):
+    done = bakery(
+        "ask", "--thread", "flour", stdin="When does Harrowgill deliver?\n???\nWhich law governs it?\n"
+    )
+    assert done.code == 0 and "Scotland" in done.out and "Understood as" in done.err
+    assert [(t["name"], t["turns"]) for t in bakery("threads", "--json").lines] == [("flour", 2)]
+    bakery("threads", "--delete", "flour")
+    assert bakery("threads", "--json").lines == bakery("history", "--json").lines == []
+
+
+def test_words_of_an_earlier_answer_never_become_a_query(bakery, fake_web):
+    bakery.env = fake_web.env
+    last_of(bakery, "Who is Head Baker?")
+    bakery("--thread", "t", "--route", "web", "What is the usual wage for someone like him?")
+    assert fake_web.queries and "wrenfield" not in str(fake_web.queries).lower()
