@@ -19,8 +19,10 @@ _GLUE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d{4})(?=[A-
 def extract(document: Document, passages: list[Passage], file: str) -> Card:
     text = "\n".join(passage.text for passage in passages)[:_SAMPLE_CHARS]
     name = f"{document.title} {file.rpartition('.')[0]}"
-    title = dict.fromkeys(terms(f"{name} {unglued(name)}"))
-    return Card(list(title), terms(text[:_OPENING_CHARS]), terms(" ".join(_usual_names(text))))
+    names = _usual_names(text)
+    run_together = [word for word in names if len(word) > 3 and word in name.lower()]  # "ACMEFOODS.pdf"
+    title = dict.fromkeys(terms(" ".join([name, unglued(name), *run_together])))
+    return Card(list(title), terms(text[:_OPENING_CHARS]), terms(" ".join(names)))
 
 
 def unglued(name: str) -> str:

@@ -10,6 +10,7 @@ from researcher.language.words import STOP_WORDS, content_terms, fold
 Wanted = Literal["amount", "percentage", "duration", "number", "date", "person", "name"]
 
 _WANTED: list[tuple[Wanted, str]] = [
+    ("number", r"how long (?:is|are|must|should|can|may) (?:\w+ ){1,3}be"),
     ("duration", r"how (?:long|soon|quickly|fast|old|much (?:\w+ )?(?:notice|time|leave|holiday))|quanto (?:dura|tempo)|wie lange|how many (?:\w+ )?(?:days|weeks|months|years|hours|minutes)"),
     ("percentage", r"what (?:share|percent\w*|proportion)"),
     ("number", r"how many|quant[ie]|wie viele|cuánt[oa]s"),

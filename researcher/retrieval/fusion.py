@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection as Many
+from itertools import pairwise
 
 from researcher.knowledge.entity_keys import keys_within
 from researcher.language.words import content_terms
@@ -12,8 +13,9 @@ from researcher.store import entities, keywords, passages, vectors
 from researcher.store.collection import Collection
 
 Signals = dict[int, dict[str, float]]  # by passage, what each signal adds
-WEIGHTS = {"vector": 0.6, "keyword": 0.4, "document": 0.6, "exact": 0.8, "heading": 0.2, "title": 0.3}
-_REST = 0.8  # inside a named document, the share of the rest of the question, against all of it
+WEIGHTS = {"vector": 0.6, "keyword": 0.4, "document": 1.0, "exact": 0.8, "heading": 0.2, "title": 0.3}
+_REST = 0.6  # inside a named document, the share of the rest of the question, against all of it
+_PHRASE = 1.5
 _RARE = 30  # passages; a phrase in more of them pins none down
 
 
@@ -34,7 +36,10 @@ def fuse(
             found["exact"] = found.get("exact", 0) + 1 / len(phrases) / len(hits) ** 0.25
     for id, share in _titled(collection, question).items():
         signals.setdefault(id, {})["title"] = share
-    asked = set(content_terms(scope.rest or question))
+    asked = content_terms(scope.rest or question)
+    pairs = [" ".join(pair) for pair in pairwise(asked)]
+    for id in keywords.under_headings(collection, pairs, depth, scope.strength) if scope.strength else ():
+        inside.setdefault(id, {})
     fused: Signals = {}
     for id, stored in passages.by_id(collection, {*signals, *inside}).items():
         if allowed is not None and stored.document_id not in allowed:
@@ -86,6 +91,10 @@ def _titled(collection: Collection, question: str) -> dict[int, float]:
     }
 
 
-def _named(heading: str, asked: set[str]) -> float:
-    own = {term for term in content_terms(heading) if not term[0].isdigit()} - {"articl", "section"}
-    return (len(own & asked) / len(own)) ** 2 if own else 0
+def _named(heading: str, asked: list[str]) -> float:
+    """The share of the heading that the question says, which counts for more where it says it as a phrase."""
+    own = [
+        term for term in content_terms(heading) if not term[0].isdigit() and term not in ("articl", "section")
+    ]
+    share = sum(term in asked for term in own) / len(own) if own else 0
+    return share * (_PHRASE if set(pairwise(own)) & set(pairwise(asked)) else share)

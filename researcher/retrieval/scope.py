@@ -9,17 +9,18 @@ from dataclasses import dataclass, field
 from researcher.knowledge.cards import unglued
 from researcher.language.words import content_terms, terms
 from researcher.retrieval.query import exact_phrases, without
-from researcher.store import cards, passages
+from researcher.store import cards, keywords, passages
 from researcher.store.cards import Card
 from researcher.store.collection import Collection
 
-_IN_TITLE, _IN_NAMES, _IN_OPENING = 1.0, 0.7, 0.6
-_PLAIN_WORD = 0.5  # a word of a title that the question doesn't write as a name may be only its topic
+_IN_NAMES, _IN_OPENING = 0.7, 0.6  # against 1 in the title
 _NEAR_BEST = 0.6
-_SURE = 1.3  # in terms that each fit one document alone
+_SURE = 1.2  # in terms that each fit one document alone
+_DISTINCTIVE = 0.25
 _SHORTLIST, _MOST_DOCUMENTS = 60, 6
 _SHARPNESS = 4
 _NAME = re.compile(r"(?<![.?!;] )(?<!^)\b[A-ZÀ-Þ\d][\w&.-]*|\b\w*[A-Z\d]\w*[A-Z\d]\w*")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<=FY)\d\d(?!\d)|(?<=Q\d)20\d\d")
 _KINDS = frozenset(terms("agreement contract policy lease report document guide manual handbook minutes"))
 
 
@@ -31,12 +32,8 @@ class Scope:
 
 def named_documents(collection: Collection, question: str, allowed: Many[int] | None) -> Scope:
     total = cards.count(collection)
-    written = " ".join(_NAME.findall(question))
-    as_names = set(terms(f"{written} {unglued(written)}"))
-    # A code is searched for, wherever it stands.
-    codes = {term for phrase in exact_phrases(question, quotations=False) for term in phrase.split()}
-    asked = set(content_terms(f"{question} {unglued(question)}")) - codes
-    holders = {term: cards.holding(collection, term) for term in asked}
+    asked, as_names = _candidate_terms(question)
+    holders = {term: cards.holding(collection, term) for term in asked} if total > 1 else {}
     rough: dict[int, float] = defaultdict(float)
     for ids in holders.values():
         for id in ids if allowed is None else ids & set(allowed):
@@ -44,47 +41,77 @@ def named_documents(collection: Collection, question: str, allowed: Many[int] | 
     shortlist = sorted(rough, key=lambda id: -rough[id])[:_SHORTLIST]
     # A document of a passage or two is found by searching; there is nothing to search for within it.
     long = [id for id, length in passages.lengths(collection, shortlist).items() if length > 2]
-    matched = {
-        id: _matched(card, asked, as_names) for id, card in cards.of_documents(collection, long).items()
-    }
-    rarity = {}
-    for term, ids in holders.items():
-        # Against a document that has the term in its title, one that only mentions it is a lesser rival.
-        weights = [matched[id].get(term, 0) if id in matched else _IN_OPENING for id in ids]
-        rarity[term] = _rarity(sum((w / max(weights)) ** 3 for w in weights if w), total)
-    scores = {id: sum(rarity[term] * weight for term, weight in each.items()) for id, each in matched.items()}
-    if total < 2 or not (best := max(scores.values(), default=0)):
+    known = cards.of_documents(collection, long)
+    scores: dict[int, dict[str, float]] = defaultdict(dict)
+    for term in asked if known else ():
+        for id, worth in _worth(collection, term, term in as_names, known, len(holders[term])).items():
+            scores[id][term] = worth
+    sums = {id: sum(each.values()) for id, each in scores.items()}
+    if not (best := max(sums.values(), default=0)):
         return Scope()
-    named = sorted((id for id in scores if scores[id] >= _NEAR_BEST * best), key=lambda id: -scores[id])
-    strength = {
-        id: min(1, best / _SURE) * (scores[id] / best) ** _SHARPNESS for id in named[:_MOST_DOCUMENTS]
-    }
-    naming = {term: w for id in strength if scores[id] >= 0.9 * best for term, w in matched[id].items()}
-    rest = without(question, _naming_words(question, naming))
+    named = sorted((id for id in sums if sums[id] >= _NEAR_BEST * best), key=lambda id: (-sums[id], id))
+    strength = {id: min(1, best / _SURE) * (sums[id] / best) ** _SHARPNESS for id in named[:_MOST_DOCUMENTS]}
+    likeliest = [id for id in strength if sums[id] >= 0.9 * best]
+    distinctive = {term for id in likeliest for term, worth in scores[id].items() if worth >= _DISTINCTIVE}
+    rest = _rest(question, distinctive, {term for id in likeliest for term in scores[id]})
     return Scope(strength, rest if content_terms(rest) else question)
 
 
+def _candidate_terms(question: str) -> tuple[set[str], set[str]]:
+    """Its terms, and those of them that are written as names or lead up to a kind: "the boat hire agreement"."""
+    # A code is searched for, wherever it stands. Of several years, the report of the last covers the others.
+    codes = {term for phrase in exact_phrases(question, quotations=False) for term in phrase.split()}
+    years = {year.rjust(4, "_").replace("__", "20") for year in _YEAR.findall(question)}
+    plain = re.sub(r"\bFY\s?\d+", " ", question)
+    written = " ".join(_NAME.findall(plain))
+    as_names, run = set(terms(written)) | years, list[str]()
+    for word in plain.split():
+        run = [*run, *content_terms(word)] if content_terms(word) else []
+        if _KINDS.intersection(run[-1:]):
+            as_names.update(run[-4:])
+    asked = set(content_terms(plain)) - codes - years
+    return asked | set(sorted(years)[-1:]), as_names
+
+
+def _worth(
+    collection: Collection, term: str, as_name: bool, known: dict[int, Card], holders: int
+) -> dict[int, float]:
+    """How far the term points to each document. Outside a title, it must be rare in the documents' text too."""
+    total = cards.count(collection)
+    titled = {id for id, card in known.items() if term in card.title}
+    others = {id: _IN_OPENING for id, card in known.items() if as_name and term in card.opening}
+    others |= {id: _IN_NAMES for id, card in known.items() if term in card.names}
+    if not titled and not others:
+        return {}
+    in_text = _rarity(max(holders, keywords.count_documents(collection, term)), total)
+    unseen = holders - sum(term in {*card.title, *card.opening, *card.names} for card in known.values())
+    in_title = _rarity(len(titled) + unseen, total) if as_name or titled & others.keys() else in_text / 2
+    return {id: weight * in_text for id, weight in others.items()} | dict.fromkeys(titled, in_title)
+
+
 def _rarity(holders: float, total: int) -> float:
-    """1 for a term that one document has, and 0 for one that all have."""
+    """About 1 for a term that one document has, and 0 for one that all have."""
     return math.log((total + 1) / (max(1, holders) + 0.5)) / math.log((total + 2) / 1.5)
 
 
-def _matched(card: Card, asked: set[str], as_names: set[str]) -> dict[str, float]:
-    found = {term: _IN_OPENING for term in card.opening if term in as_names}
-    found |= {term: _IN_NAMES for term in card.names}
-    found |= {term: _IN_TITLE if term in as_names or term in found else _PLAIN_WORD for term in card.title}
-    return {term: weight for term, weight in found.items() if term in asked}
-
-
-def _naming_words(question: str, naming: dict[str, float]) -> set[str]:
-    """Its names, and the plain words of a title where they run up to a kind: "the boat hire agreement"."""
-    words = {term for term, weight in naming.items() if weight > _PLAIN_WORD}
-    run: list[str] = []
+def _rest(question: str, distinctive: set[str], naming: set[str]) -> str:
+    """Less a clause that does nothing but name the document, or else less its distinctive words and their kind."""
+    clauses = re.split(r"(?<=[;:])\s", question, maxsplit=1)
+    own = content_terms(clauses[0])
+    if (
+        len(clauses) == 2
+        and distinctive & set(own)
+        and sum(t in naming | _KINDS for t in own) >= len(own) / 3
+    ):
+        return without(clauses[1], distinctive)
+    unwanted, run = set(distinctive), list[str]()
     for term in terms(question):
         if term in _KINDS and run:
-            words |= {*run, term}
+            unwanted |= {*run, term}
         run = [*run, term] if term in naming else []
     glued = {
-        term for term in terms(question) if (parts := set(terms(unglued(term))) - {"fy"}) and parts <= words
+        term
+        for term in terms(question)
+        if (parts := set(terms(unglued(term))) - {"fy"}) and parts <= unwanted
     }
-    return words | glued
+    return without(question, unwanted | glued)

@@ -58,6 +58,26 @@ def frequency(collection: Collection, phrase: str, document_ids: Many[int] | Non
     return int(collection.db.value(sql, [quoted(phrase), *parameters, _MOST_POSTINGS]))
 
 
+def count_documents(collection: Collection, term: str) -> int:
+    """How many documents hold the term. One that is too common to search by is taken to be in all."""
+    sql = """SELECT count(*), count(DISTINCT document_id) FROM passages
+             WHERE id IN (SELECT rowid FROM keywords WHERE keywords MATCH ? LIMIT ?)"""
+    postings, documents = collection.db.rows(sql, [quoted(term), _MOST_POSTINGS])[0]
+    return int(
+        documents if postings < _MOST_POSTINGS else collection.db.value("SELECT count(*) FROM documents")
+    )
+
+
+def under_headings(
+    collection: Collection, phrases: Sequence[str], k: int, document_ids: Many[int] | None
+) -> list[int]:
+    """The passages that stand under a heading with one of these phrases."""
+    scope, parameters = _scope(collection, document_ids)
+    sql = f"SELECT rowid FROM keywords WHERE keywords MATCH ? {scope} ORDER BY bm25(keywords) LIMIT ?"
+    match = f"headings: ({' OR '.join(map(quoted, phrases[:_MOST_TERMS]))})"
+    return [id for (id,) in collection.db.rows(sql, [match, *parameters, k])] if phrases else []
+
+
 def quoted(phrase: str) -> str:
     """As FTS5 syntax. One Chinese or Japanese character stands for the pairs that it begins."""
     return '"{}"{}'.format(phrase.replace('"', '""'), "*" if len(phrase) == 1 and is_unspaced(phrase) else "")
