@@ -13,7 +13,8 @@ from researcher.core.evidence import Evidence
 from researcher.language.questions import wanted_kind
 from researcher.resources import Resources
 
-_MOST_QUOTES, _NEAR_BEST, _ROOM = 3, 4.0, 520
+_MOST_QUOTES, _ROOM = 3, 520
+_NEAR_BEST, _BEHIND = 6.0, 9.0
 _TRIED = 3  # a quotation further down is no answer, however well it would pass
 _SECTION_ROOM = 3000
 
@@ -85,8 +86,13 @@ def _best(
     chosen = _in_force(best, question, evidence)
     chosen = [*_leading_to(best, ranked, evidence), *chosen, *_holders(chosen[0], question, evidence)]
     for quote in ranked[ranked.index(best) + 1 :]:
-        if len(chosen) >= _MOST_QUOTES - one_of_several or quote.score < best.score - _NEAR_BEST:
+        if len(chosen) >= _MOST_QUOTES - one_of_several:
             break
+        # One from the same paragraph, or the first with the kind of fact asked for, may be further behind.
+        completes = quote.facts and not any(other.facts for other in chosen)
+        beside = any(quote.text in line and best.text in line for line in best.source.text.split("\n"))
+        if quote.score < best.score - (_BEHIND if completes or beside else _NEAR_BEST):
+            continue
         is_new = not any(quote.text in other.shown for other in chosen)
         fits = sum(len(other.shown) for other in chosen) < _ROOM
         if is_new and fits and quote.source.standing == "current":

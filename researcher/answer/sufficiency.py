@@ -19,12 +19,14 @@ from researcher.retrieval.sections import ASKING
 from researcher.store import cards, keywords
 
 # All in the cross-encoder's logits, which run from about -11 to 10.
-_NEEDED, _NEEDED_OF_A_PARAPHRASE, _FOR_ONE_SIDE = -3.5, -9.0, -2.5
-_NO_CODE, _OTHER_DATE, _NO_NAME, _NO_FOCUS, _NO_FACT, _NO_DATE, _NO_WORD = 20.0, 7.0, 6.0, 4.0, 4.0, 3.0, 1.5
+_NEEDED, _NEEDED_OF_A_PARAPHRASE, _FOR_ONE_SIDE = -5.0, -9.0, -1.5
+_NO_CODE, _OTHER_DATE, _NO_NAME, _NO_FOCUS, _NO_FACT, _NO_DATE, _NO_WORD = 20.0, 8.0, 6.5, 5.0, 4.0, 3.0, 3.0
 _PARAPHRASE_LIKENESS = 0.38
 _STEM = 4  # letters that a misspelt or derived name still shares: "India", "Indian"
 _OWN_CASE = re.compile(r"\b(?:I|(?i:my|me|we|our|us))\b")
-_FOCUS = re.compile(r"\b(?:how much|how many|which|what) (\w+)|['’]s (?:\w+ )?(\w+)\W*$", re.IGNORECASE)
+_FOCUS = re.compile(
+    r"\b(?:how much|how many|which|what) (\w+\b)(?<!ed)|['’]s (?:\w+ )?(\w+)\W*$", re.IGNORECASE
+)
 # These only say what sort of answer is wanted, so the answer need not repeat them.
 _SORTS = ASKING | set(
     content_terms(
@@ -72,11 +74,14 @@ def _said(resources: Resources, quote: Quote, evidence: Sequence[Evidence]) -> s
 
 def _words_missing(question: str, said: set[str]) -> Iterator[float]:
     asked = set(content_terms(question)) - _SORTS
+    said = said | {
+        term for term in asked if len(term) > _STEM and any(s[: _STEM + 1] == term[: _STEM + 1] for s in said)
+    }
     focus = {term for match in _FOCUS.finditer(question) for term in content_terms(match[1] or match[2])}
-    if focus & asked - said:
+    if focus & asked and not focus & said:
         yield _NO_FOCUS
     # In a short question every word counts.
-    yield _NO_WORD * 4 * len(asked - said) / max(2, len(asked))
+    yield _NO_WORD * len(asked - said) / max(2, len(asked))
 
 
 def _names_missing(

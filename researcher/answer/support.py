@@ -16,7 +16,9 @@ from researcher.resources import Resources
 
 _MOST_PREMISES, _PREMISE_CHARS = 4, 500
 _CONTRADICTION, _ENTAILMENT = 0, 1  # the encoder's outputs
-_SUPPORTED = 0.5
+_SUPPORTED, _CERTAIN = 0.5, 0.85
+_WORDS = 0.6
+_STEM = 5
 _NEGATIONS = frozenset(terms("not no never neither nor cannot t without none"))
 
 
@@ -48,22 +50,37 @@ class Checker:
             return Support(0.0, (), "the evidence shares no word with it")
         premises = tuple(quotes[n] for n in chosen)
         known = set(terms(given)).union(*(wording[n] for n in chosen))
-        covered = len(claimed & known) / len(claimed)
-        stated = find_values("\n".join(map(_in_context, premises))) + find_values(given)
-        if wrong := [claim[v.start : v.end] for v in find_values(claim) if not _is_stated(v, stated)]:
-            return Support(0.3 * covered, premises, f"the evidence doesn't give {wrong[0]}")
         anywhere = known.union(*wording)
-        if wrong := [
-            name[0] for name in names_in(claim) if not anywhere.intersection(content_terms(name[0]))
-        ]:
-            return Support(0.3 * covered, premises, f"the evidence doesn't name {wrong[0]}")
+        # A word in another sentence, or in another form, is half of the way there.
+        beginnings = {term[:_STEM] for term in anywhere}
+        covered = sum(1 if term in known else 0.5 * (term[:_STEM] in beginnings) for term in claimed) / len(
+            claimed
+        )
+        if wrong := _unstated(claim, premises, quotes, given):
+            return Support(0.3 * covered, premises, f"the evidence doesn't give {wrong}")
+        unnamed = [
+            n[0] for n in names_in(claim) if not any(t[:_STEM] in beginnings for t in content_terms(n[0]))
+        ]
+        entailed, contradicted = _judge(self._entailer, claim, premises) if self._entailer else (0, 0)
+        # Only the encoder can vouch for a name in other words, such as "the UK" for "Britain".
+        if unnamed and entailed < _CERTAIN:
+            return Support(0.3 * covered, premises, f"the evidence doesn't name {unnamed[0]}")
         if self._entailer is None:
             negated = bool(_NEGATIONS & set(terms(claim))) != bool(_NEGATIONS & wording[chosen[0]])
             return Support(covered**2 * (0.4 if negated else 1), premises, "only the words were checked")
-        entailed, contradicted = _judge(self._entailer, claim, premises)
-        score = float(np.clip(0.5 * entailed + 0.6 * covered - 0.6 * contradicted, 0, 1))
+        score = float(np.clip(0.5 * entailed + _WORDS * covered - 0.6 * contradicted, 0, 1))
         failure = "the evidence says otherwise" if contradicted > 0.4 else "the evidence doesn't go that far"
         return Support(score, premises, "the evidence says so" if score >= _SUPPORTED else failure)
+
+
+def _unstated(claim: str, premises: Sequence[Quote], quotes: Sequence[Quote], given: str) -> str | None:
+    """A figure must stand in the sentences that support the claim. A date may be the whole document's."""
+    stated = find_values("\n".join(map(_in_context, premises))) + find_values(given)
+    doubtful = [value for value in find_values(claim) if not _is_stated(value, stated)]
+    if any(value.kind == "date" for value in doubtful):
+        dates = [value for quote in quotes for value in find_values(quote.text) if value.kind == "date"]
+        doubtful = [value for value in doubtful if value.kind != "date" or not _is_stated(value, dates)]
+    return claim[doubtful[0].start : doubtful[0].end] if doubtful else None
 
 
 def _judge(entailer: Encoder, claim: str, premises: Sequence[Quote]) -> tuple[float, float]:

@@ -16,6 +16,9 @@ from researcher.resources import Resources
 
 GetModel = Callable[[], ChatModel | None]
 _CLOSEST = 3
+_NEEDS_A_MODEL = (
+    "I looked nothing up for that, and only a chat model could answer it. To search, add `--route rag`."
+)
 _NOTHING_TO_LOOK_UP = "Glad to help. Ask me about your documents, or about anything on the web."
 
 
@@ -56,7 +59,8 @@ def checked(
 
 
 def small_talk(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:
-    draft = Draft(status="answered", text=_NOTHING_TO_LOOK_UP)
+    is_task = len(remark.split()) > 6 or any(character.isdigit() for character in remark)
+    draft = Draft(status="answered", text=_NEEDS_A_MODEL if is_task else _NOTHING_TO_LOOK_UP)
     if model := get_model():
         try:
             draft = Draft(status="answered", mode="written", text=chat(model, remark, report))

@@ -25,7 +25,7 @@ _EXAMPLES = (
         "You must leave a deposit of $150, which is returned within ten days [1].",
     ),
 )
-_CHAT = "You are a research assistant for the user's documents and the web. Reply in one short, friendly sentence."
+_CHAT = "You help with the user's documents and the web. This message needs neither: reply briefly, in its language."
 _REPLY_TOKENS, _FIXED_TOKENS = 260, 260
 _BYTES_A_TOKEN = 2  # fewer than in any usual text, so that what we count always fits
 
@@ -51,7 +51,7 @@ def write(model: ChatModel, question: str, quotes: Sequence[Quote], report: Repo
 
 
 def chat(model: ChatModel, remark: str, report: Reporter) -> str:
-    reply = model.complete(_CHAT, _as_text(remark), report, max_tokens=80, stream=True)
+    reply = model.complete(_CHAT, _as_text(remark), report, max_tokens=_REPLY_TOKENS, stream=True)
     return defused(_checked(model, reply.text, reply.finished))
 
 
@@ -60,7 +60,7 @@ def _checked(model: ChatModel, text: str, finished: bool) -> str:
     runs = list(zip(said, said[1:], said[2:], strict=False))
     if len(runs) > 12 and len(set(runs)) < len(runs) / 2:
         raise ModelError(f"{model.name} repeated itself.")
-    if not finished or not any(word.isalpha() for word in said):
+    if not finished or not said:
         raise ModelError(f"{model.name} stopped short of an answer.")
     return (
         " ".join(dict.fromkeys(split_sentences(text.strip()))) if "\n" not in text.strip() else text.strip()

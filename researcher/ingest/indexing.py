@@ -94,7 +94,7 @@ class _Run:
 
     def _needs_reading(self, file: Found) -> bool:
         known = self._known.get(str(file.path))
-        if self._rebuild or not known or known.reading != self._reading(file):
+        if self._rebuild or not known or known.reading != self._reading(file, failed=bool(known.problem)):
             return True
         if (known.size, known.modified) != (file.size, file.modified):
             if known.problem or not is_as_recorded(known):
@@ -106,10 +106,13 @@ class _Run:
             self.counts["unchanged"] += 1
         return False
 
-    def _reading(self, file: Found) -> str:
+    def _may_need_ocr(self, file: Found) -> bool:
+        return self._has_ocr and file.path.suffix.lower() == ".pdf"
+
+    def _reading(self, file: Found, *, failed: bool = False) -> str:
         """All that the result depends on besides the file."""
-        s, ocr = self._settings, self._has_ocr and file.path.suffix.lower() == ".pdf"
-        return f"{_READING} {s.chunk_size} {s.chunk_overlap} {s.read_timeout:g}{' ocr' if ocr else ''}"
+        s, ocr = self._settings, self._may_need_ocr(file)
+        return f"{_READING} {s.chunk_size} {s.chunk_overlap}{' ocr' * ocr}{f' {s.read_timeout:g}' * failed}"
 
     def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[tuple[str, "Prepared"]]]]:
         """Reading comes first, since it makes a file searchable by keyword. A core that it leaves free embeds."""
@@ -119,7 +122,9 @@ class _Run:
 
         def read(worker: Worker, file: Found) -> tuple[str, "Prepared"]:
             try:
-                return digest(file.path), worker.read(file.path, file.file, file.size)
+                return digest(file.path), worker.read(
+                    file.path, file.file, file.size, may_need_ocr=self._may_need_ocr(file)
+                )
             except OSError as error:
                 raise UnreadableFile(f"{error.strerror}. Check its permissions.") from None
 
@@ -151,7 +156,7 @@ class _Run:
         try:
             content, prepared = result.result()
         except UnreadableFile as error:
-            record = replace(record, problem=str(error))
+            record = replace(record, problem=str(error), reading=self._reading(file, failed=True))
             documents.record(self._collection, record)
             self._skip(file, record)
             return

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # -P keeps the current folder, which may be anyone's, off the import path.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from researcher.ingest.worker import serve; serve()"
 
+_WITH_OCR = 5  # a small scan may have many pages, at several seconds each
+
 
 class Worker:
     """One process, started on first use and again after a failure."""
@@ -27,7 +29,7 @@ class Worker:
         self._settings = settings
         self._process: subprocess.Popen[bytes] | None = None
 
-    def read(self, path: Path, file: str, size: int) -> "Prepared":
+    def read(self, path: Path, file: str, size: int, *, may_need_ocr: bool) -> "Prepared":
         from researcher.ingest.preparing import Prepared
 
         process = self._process = self._process or subprocess.Popen(
@@ -37,7 +39,7 @@ class Worker:
             stderr=subprocess.DEVNULL,
         )
         assert process.stdin and process.stdout
-        seconds = self._settings.read_timeout * (1 + size / 1e6)
+        seconds = self._settings.read_timeout * (1 + size / 1e6) * (_WITH_OCR if may_need_ocr else 1)
         watchdog = threading.Timer(seconds, process.kill)
         watchdog.start()
         try:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from researcher.knowledge.editions import applies_from
@@ -156,10 +156,10 @@ def _decided(
             continue
         if _NO_CHANGE.search(outcome if _NOT_DECIDED.search(new.text) else new.text):
             continue
-        made = editions[new.document_id].made
+        made, titles = editions[new.document_id].made, passages.documents(collection)
         near = passages.by_id(collection, dict(keywords.search(collection, new.text, _NEAR_PASSAGES)))
         earlier = [
-            statement
+            replace(statement, heading=f"{titles[statement.document_id].title} {statement.heading}")
             for statement in statements_in(collection, near.values())
             if statement.document_id != new.document_id
             and not (edition := editions[statement.document_id]).draft
@@ -168,7 +168,7 @@ def _decided(
         ]
         least = _ALIKE_IN_A_CHANGE if _CHANGE.search(new.text) else _NEARLY_THE_SAME
         old = _closest(new, earlier, Likeness([*earlier, *minutes]), least)
-        if old and len(old.topic & new.topic) > 1:
+        if old and len((old.topic | old.heading_topic) & new.topic) > 1:
             yield _Revision(old, new, applies_from(new.text, loosely=True) or made)
 
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from researcher.language.dates import MONTHS
@@ -25,7 +25,7 @@ class Statement:
     passage_id: int
     text: str
     label: str  # of the clause that it stands in, in canonical form
-    heading: str
+    heading: str = field(compare=False)
 
     @cached_property
     def values(self) -> list[Value]:

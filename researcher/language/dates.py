@@ -34,7 +34,7 @@ _DATE = re.compile(
     | (?P<d3>\d\d?){_NTH}[\s-](?:(?:day\s)?of\s|de\s)?(?P<m3>{_MONTH})(?:,?[\s-](?:de\s)?(?P<y3>{_YEAR}))?
     | (?P<m4>{_MONTH})\s(?:(?:de\s|of\s)?(?P<y4>{_YEAR})|(?P<d4>\d\d?){_NTH}(?!\d)(?:,?\s(?P<y5>{_YEAR}))?)
     | (?:FY\s?)?(?P<y6>{_YEAR})(?![/%]|-\d{{3}}\b)
-    )(?!\w)""",
+    )(?:(?!\w)|(?=T\d\d:))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _LEAP_YEAR = 4  # stands in where the text gives no year

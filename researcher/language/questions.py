@@ -49,7 +49,12 @@ def names_in(question: str) -> list[re.Match[str]]:
         opens = (
             question[: word.start()].rstrip()[-1:] in ".?!:" and word[0][1:].islower() and word[0].isalpha()
         )
-        if opens or fold(word[0]) in MONTHS or (fold(word[0]) in STOP_WORDS and word[0] != "US"):
+        if (
+            opens
+            or (word.start() == 0 and len(word[0]) == 1)
+            or fold(word[0]) in MONTHS
+            or (fold(word[0]) in STOP_WORDS and word[0] != "US")
+        ):
             blanks.append(word.span())
     for start, end in blanks:
         masked[start:end] = "~" * (end - start)

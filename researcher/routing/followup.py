@@ -72,7 +72,12 @@ def resolve(resources: Resources, question: str, turns: Sequence[Turn]) -> Resol
         return Resolved(
             swapped, swapped, None if find_dates(rest) else last.resolved.as_of, _subject(swapped)
         )
-    if names_in(question) and not re.search(r"\b(?:compare|than|same)\b", question):
+    if supposing := re.match(r"(?i)\W*(?:and |but )?what (if .*)", question):
+        extended = _extended(previous, supposing[1].strip(" ?."))
+        return Resolved(extended, extended, last.resolved.as_of, subject)
+    if names_in(f"x {rest}" if opening else question) and not re.search(
+        r"\b(?:compare|than|same)\b", question
+    ):
         return Resolved(question, question, subject=_subject(question))
     if not set(content_terms(question)) - ASKING - {"until", "els", "exact"} and not find_references(
         question
@@ -130,10 +135,12 @@ def _swapped(previous: str, fragment: str) -> str | None:
     for find in finders:
         if (new := find(padded)) and (old := find(previous)):  # type: ignore[no-untyped-call]
             return previous[: old[-1][0]] + padded[new[0][0] : new[0][1]] + previous[old[-1][1] :]
-    if _PREPOSITION.match(fragment) or names_in(padded):
-        asked, bracket, about = previous.partition(" (")
-        return f"{asked.rstrip(' ?.')} {fragment}?{bracket}{about}"[:_MOST_CHARS]
-    return None
+    return _extended(previous, fragment) if _PREPOSITION.match(fragment) or names_in(padded) else None
+
+
+def _extended(previous: str, phrase: str) -> str:
+    asked, bracket, about = previous.partition(" (")
+    return f"{asked.rstrip(' ?.')[-_MOST_CHARS:]} {phrase}?{bracket}{about}"
 
 
 def _other_time(question: str, last: Turn) -> Resolved | None:
