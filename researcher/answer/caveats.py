@@ -1,4 +1,6 @@
-"""What a reader should know beside an answer: where it looked, and what has changed on disk since indexing."""
+"""What a reader should know beside an answer: where it looked, and what has changed on disk
+since indexing.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -36,7 +38,11 @@ def caveats(resources: Resources, collections: Sequence[Collection], draft: Draf
         found, known = Scan(), documents.files(collection)
         for root, exclude in documents.exclusions(collection).items():
             scan(root, root, exclude, resources.settings.home, found)
-        fresh = [f.file for path, f in found.files.items() if path not in known or (f.modified != known[path].modified and not is_as_recorded(known[path]))]  # fmt: skip
+        fresh = [
+            f.file
+            for path, f in found.files.items()
+            if path not in known or (f.modified != known[path].modified and not is_as_recorded(known[path]))
+        ]
         if fresh:
             yield f"not searched, being new or changed: {_some(fresh)}. Run `index` to catch up."
         if unread := [f.file for path, f in found.files.items() if path in known and known[path].problem]:

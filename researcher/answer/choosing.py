@@ -7,8 +7,8 @@ from dataclasses import replace
 from researcher.answer.facts import facts_in
 from researcher.answer.quotes import Quote, quotes_of
 from researcher.core.evidence import Evidence
-from researcher.language.questions import names_in, wanted_kind
-from researcher.language.words import content_terms, terms
+from researcher.language.questions import wanted_kind
+from researcher.language.words import content_terms
 from researcher.resources import Resources
 
 _READ = 24
@@ -42,10 +42,13 @@ def ranked_quotes(resources: Resources, question: str, evidence: Sequence[Eviden
 
 
 def _in_context(quote: Quote, question: str) -> str:
-    """A contract's clauses say "the Provider", so the names that its title or a hop gives it are put in front."""
+    """A contract's clauses say "the Provider", so the names that its title or a hop gives it
+    are put in front.
+    """
     source = quote.source
-    title = set(terms(f"{source.title} {source.file}"))
-    names = [name[0] for name in names_in(source.asked or question) if set(content_terms(name[0])) <= title]
-    about = "".join(f"{name}. " for name in [source.about, *names] if name and name not in quote.text)
+    asked = source.asked or question
+    about = "".join(
+        f"{name}. " for name in source.about.split(", ") if name and name in asked and name not in quote.text
+    )
     heading = re.sub(r"^[\d.\s]+", "", quote.heading) or quote.source.title
     return f"{about}{heading[:100]}: {quote.lead[:300]} {quote.text[:_LONGEST]}"

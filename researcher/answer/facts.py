@@ -1,7 +1,5 @@
 """The words of a sentence that are the kind of fact which a question asks for."""
 
-import re
-
 from researcher.knowledge.mentions import find_spans
 from researcher.language.questions import Wanted
 from researcher.language.values import find_values
@@ -14,11 +12,6 @@ _KINDS: dict[Wanted, set[str]] = {
     "number": {"number", "duration", "amount", "percentage"},
     "date": {"date", "time", "duration"},
 }
-# What holds a post is not yet a person: "the Head of Sales", "the finance team".
-_POST = re.compile(
-    r"\b(?:Head|Chief|Director|Officer|Manager|Editor|Counsel|President|Secretary|Treasurer|Chair\w*|Lead|Team|"
-    r"Committee|Board|Department|Coordinator|Supervisor)\b"
-)
 
 
 def facts_in(text: str, wanted: Wanted | None, question: str) -> tuple[str, ...]:
@@ -36,7 +29,3 @@ def facts_in(text: str, wanted: Wanted | None, question: str) -> tuple[str, ...]
     kinds = {"person", "name", "organisation"} | ({"project"} if wanted == "name" else set())
     names = [text[start:end] for kind, start, end in find_spans(text) if kind in kinds]
     return tuple(name for name in names if not set(terms(name)) <= said)
-
-
-def is_post(name: str) -> bool:
-    return bool(_POST.search(name))

@@ -16,7 +16,10 @@ from researcher.retrieval.sections import ASKING
 from researcher.store import passages
 from researcher.store.collection import Collection
 
-_PLAN = "Break the question into two to four short questions that each stand alone. Keep its names. Reply as JSON."
+_PLAN = (
+    "Break the question into two to four short questions that "
+    "each stand alone. Keep its names. Reply as JSON."
+)
 _REWORD = (
     "This question found nothing. Ask it once more in plain, different words. Keep its names. Reply as JSON."
 )
@@ -40,7 +43,12 @@ def plan(
         return [
             (f"{aspect.strip()}: {name}", False) for aspect in aspects if aspect.strip() for name in names
         ][:most]
-    if sides and not set(content_terms(question)) - set(content_terms(" ".join(names))) - ASKING - {"compar", "differ", "between", "term"}:  # fmt: skip
+    if sides and not set(content_terms(question)) - set(content_terms(" ".join(names))) - ASKING - {
+        "compar",
+        "differ",
+        "between",
+        "term",
+    }:
         shared = _shared_headings(collections, sides)[: max(1, most // len(names))]
         if shared:
             return [(f"{heading}: {name}", True) for heading in shared for name in names]

@@ -81,5 +81,9 @@ def _shortened(quote: Quote) -> str:
         return text
     start = max(0, text.find(quote.facts[0]) - _LONGEST // 2) if quote.facts else 0
     start = text.rfind(" ", 0, start) + 1
-    end = len(text) if start + _LONGEST >= len(text) else max(text.rfind(" ", start, start + _LONGEST), start + _LONGEST // 2)  # fmt: skip
+    end = (
+        len(text)
+        if start + _LONGEST >= len(text)
+        else max(text.rfind(" ", start, start + _LONGEST), start + _LONGEST // 2)
+    )
     return ("… " if start else "") + text[start:end] + (" …" if end < len(text) else "")

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from researcher.answer.choosing import ranked_quotes
-from researcher.answer.facts import facts_in, is_post
+from researcher.answer.facts import facts_in
 from researcher.answer.quotes import Quote, quotes_of
 from researcher.answer.sufficiency import answers
 from researcher.core.evidence import Evidence
-from researcher.language.questions import wanted_kind
+from researcher.language.questions import is_comparison, is_post, wanted_kind
 from researcher.resources import Resources
 
 _MOST_QUOTES, _ROOM = 3, 520
@@ -31,7 +31,10 @@ class Selection:
         return [quote for side in self.sides for quote in side]
 
 
-def select(resources: Resources, question: str, evidence: Sequence[Evidence]) -> Selection:
+def select(
+    resources: Resources, question: str, evidence: Sequence[Evidence], *, in_part: bool = False
+) -> Selection:
+    """`in_part` says that no one source is expected to answer all of the question."""
     selection = Selection(remarks=[e.text for e in evidence if e.role == "remark"])
     if results := [e for e in evidence if e.role == "result"]:
         kind = max(results, key=lambda e: e.score).kind
@@ -48,11 +51,20 @@ def select(resources: Resources, question: str, evidence: Sequence[Evidence]) ->
     def side_of(source: Evidence) -> tuple[bool, int]:
         return source.kind == "web", source.side
 
-    groups = [list(group) for _, group in groupby(sorted((e for e in evidence if e.role != "remark"), key=side_of), side_of)]  # fmt: skip
+    groups = [
+        list(group)
+        for _, group in groupby(sorted((e for e in evidence if e.role != "remark"), key=side_of), side_of)
+    ]
     for group in groups:
         asked_for = [source for source in group if source.role == "section"]
-        quotes = _section(asked_for) or _best(resources, question, group, one_of_several=len(groups) > 1)
-        if quotes := [quote for quote in quotes if quote.text not in [q.text for q in selection.quotes] or quote.source.side]:  # fmt: skip
+        quotes = _section(asked_for) or _best(
+            resources, question, group, one_of_several=in_part or len(groups) > 1
+        )
+        if quotes := [
+            quote
+            for quote in quotes
+            if quote.text not in [q.text for q in selection.quotes] or quote.source.side
+        ]:
             selection.sides.append(quotes)
     noted = (
         selection.quotes
@@ -61,7 +73,11 @@ def select(resources: Resources, question: str, evidence: Sequence[Evidence]) ->
     )
     for quote in noted:
         for version in _versions(quote.source, evidence):
-            if version.standing != "current" and version.text != quote.text and version not in selection.other_versions:  # fmt: skip
+            if (
+                version.standing != "current"
+                and version.text != quote.text
+                and version not in selection.other_versions
+            ):
                 selection.other_versions.append(version)
     return selection
 
@@ -80,7 +96,12 @@ def _best(
     resources: Resources, question: str, evidence: Sequence[Evidence], *, one_of_several: bool
 ) -> list[Quote]:
     ranked = ranked_quotes(resources, question, evidence)
-    best = next((q for q in ranked[:_TRIED] if answers(resources, question, q, evidence, leniently=one_of_several)), None)  # fmt: skip
+    if is_comparison(question):
+        ranked = [quote for quote in ranked if quote.source.about and quote.source.role != "hop"] or ranked
+    best = next(
+        (q for q in ranked[:_TRIED] if answers(resources, question, q, evidence, leniently=one_of_several)),
+        None,
+    )
     if best is None:
         return []
     chosen = _in_force(best, question, evidence)
@@ -95,7 +116,8 @@ def _best(
             continue
         is_new = not any(quote.text in other.shown for other in chosen)
         fits = sum(len(other.shown) for other in chosen) < _ROOM
-        if is_new and fits and quote.source.standing == "current":
+        on_topic = beside or answers(resources, question, quote, evidence, leniently=one_of_several)
+        if is_new and fits and on_topic and quote.source.standing == "current":
             chosen.append(
                 replace(quote, lead="") if any(quote.lead in other.text for other in chosen) else quote
             )
@@ -131,7 +153,8 @@ def _holders(quote: Quote, question: str, evidence: Sequence[Evidence]) -> list[
     found = []
     for post in filter(is_post, quote.facts):
         holder = re.compile(
-            rf"([A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’-]+)+)(?:,| \(| (?:is|was|has been|becomes|became|as))(?: \w+){{0,2}}? ?{re.escape(post)}"
+            r"([A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’-]+)+)(?:,| \(| (?:is|was|has been|"
+            rf"becomes|became|as))(?: \w+){{0,2}}? ?{re.escape(post)}"
         )
         for other in (q for source in evidence for q in quotes_of(source) if q.text != quote.text):
             if (match := holder.search(other.text)) and match[1] not in [f for q in found for f in q.facts]:

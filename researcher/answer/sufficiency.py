@@ -1,6 +1,7 @@
 """Whether a quotation answers the question at all.
 
-One threshold on a score fails here, since paraphrases score low and near misses high. So each doubt raises the
+One threshold on a score fails here, since paraphrases score low and near misses high. So each doubt
+raises the
 score that is needed: the evidence isn't about what the question names, or lacks the kind of fact asked for.
 """
 
@@ -30,7 +31,8 @@ _FOCUS = re.compile(
 # These only say what sort of answer is wanted, so the answer need not repeat them.
 _SORTS = ASKING | set(
     content_terms(
-        "name called person people year date day time money amount share percentage percent number kind type sort "
+        "name called person people year date day time money amount "
+        "share percentage percent number kind type sort "
         "way long soon often current currently today now cap limit period value according happened"
     )
 )
@@ -68,7 +70,7 @@ def _said(resources: Resources, quote: Quote, evidence: Sequence[Evidence]) -> s
         for card in cards.of_documents(
             resources.library.open(source.collection), [source.document_id]
         ).values():
-            said |= {*card.title, *card.names, *(() if " | " in source.text else card.opening[:80])}
+            said |= {*card.title, *(() if " | " in source.text else card.names + card.opening[:80])}
     return said
 
 
@@ -128,7 +130,9 @@ def _is_tied(name: str, text: str, evidence: Sequence[Evidence]) -> bool:
 
 
 def _is_particular(resources: Resources, source: Evidence, name: str) -> bool:
-    """Not the owner's own name, which most documents have, nor an everyday one that none has, such as a city."""
+    """Not the owner's own name, which most documents have, nor an everyday one that none has,
+    such as a city.
+    """
     if not source.collection:
         return True
     collection = resources.library.open(source.collection)
@@ -139,7 +143,10 @@ def _is_particular(resources: Resources, source: Evidence, name: str) -> bool:
 
 
 def _date_missing(question: str, quote: Quote, said: set[str]) -> float:
-    """A date in a question may only say when a rule should hold. Beside another date, it asks for something else."""
+    """A date in a question may only say when a rule should hold.
+
+    Beside another date, it asks for something else.
+    """
     asked = [dated for dated in find_dates(question) if dated.precision != "yearless"]
     if not asked or quote.source.clause is not None or quote.source.effective:
         return 0

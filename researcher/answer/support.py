@@ -95,7 +95,10 @@ def _covering(claimed: set[str], wording: Sequence[set[str]]) -> list[int]:
     """The fewest sentences that hold the most of the claim's words, the fullest first."""
     left, chosen = set(claimed), list[int]()
     while wording and len(chosen) < _MOST_PREMISES:
-        best = max(range(len(wording)), key=lambda n: (len(left & wording[n]), len(claimed & wording[n]), -len(wording[n])))  # fmt: skip
+        best = max(
+            range(len(wording)),
+            key=lambda n: (len(left & wording[n]), len(claimed & wording[n]), -len(wording[n])),
+        )
         if not left & wording[best]:
             break
         chosen.append(best)

@@ -30,9 +30,15 @@ class Synthesis:
 
 
 def synthesize(
-    resources: Resources, question: str, evidence: Sequence[Evidence], get_model: GetModel, report: Reporter
+    resources: Resources,
+    question: str,
+    evidence: Sequence[Evidence],
+    get_model: GetModel,
+    report: Reporter,
+    *,
+    in_part: bool = False,
 ) -> Synthesis:
-    selection = select(resources, question, evidence)
+    selection = select(resources, question, evidence, in_part=in_part)
     if not selection.quotes:
         closest = [source for source in evidence if source.role != "remark"][:_CLOSEST]
         return Synthesis(

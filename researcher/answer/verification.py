@@ -34,7 +34,11 @@ def verified(
     if unknown := [n for n in marks(written) if not 1 <= n <= len(quotes)]:
         report.warn(f"the model cited [{unknown[0]}], which is no source. The citations were corrected.")
     lines: list[tuple[str, Sequence[Evidence], bool]] = []
-    sentences = [q for quote in quotes for q in ([quote] if quote.source.role != "section" else quotes_of(quote.source))]  # fmt: skip
+    sentences = [
+        q
+        for quote in quotes
+        for q in ([quote] if quote.source.role != "section" else quotes_of(quote.source))
+    ]
     for sentence in split_sentences(_TRAILING_MARKS.sub(r"\2\1", _LINK.sub(r"\1", written))):
         if content_terms(claim := without_marks(sentence).lstrip("-*• ")) or find_values(claim):
             support = checker.check(claim, sentences, question)
@@ -58,7 +62,9 @@ def verdict_on(resources: Resources, claim: str, evidence: Sequence[Evidence], r
 
 
 def _gives_the_fact(answer: str, selection: Selection) -> bool:
-    """A supported sentence can still be beside the point: it must give a figure or name that was asked for."""
+    """A supported sentence can still be beside the point: it must give a figure or name that
+    was asked for.
+    """
     facts = [fact for quote in selection.quotes for fact in quote.facts]
     values, said = {value.value for value in find_values(answer)}, set(content_terms(answer))
     return not facts or any(

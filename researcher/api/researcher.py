@@ -25,7 +25,8 @@ Listener = Callable[[Event], None]
 class Researcher:
     """A workspace, with its models kept loaded between questions.
 
-    `settings` are those of researcher.toml, and beat the environment. `on_event` hears the events of every call.
+    `settings` are those of researcher.toml, and beat the environment. `on_event` hears the events
+    of every call.
     `confirm` is given a web query that needs consent, and why; it returns the query to send, or None.
     """
 

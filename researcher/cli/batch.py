@@ -34,7 +34,8 @@ def run_lines(
     *,
     key: str = "question",
 ) -> None:
-    """Call `handle`, which prints a line's result and says whether it found anything, then set the exit status.
+    """Call `handle`, which prints a line's result and says whether it found anything, then set the
+    exit status.
 
     `show_error` prints a failed line's JSON; it is None without --json.
     """

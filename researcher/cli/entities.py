@@ -73,6 +73,7 @@ def graph(
                 out(f"Mentioned in {collection.name}: {', '.join(files[:_MOST_SOURCES])}{more}", hang="  ")
     if not shown:
         say(
-            f"Nothing {f'links {name} and {other}' if other else f'is known of {name}'}. Try `research search`."
+            f"Nothing {f'links {name} and {other}' if other else f'is known of {name}'}. "
+            "Try `research search`."
         )
         raise Exit(NOTHING_FOUND)

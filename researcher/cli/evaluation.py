@@ -35,7 +35,8 @@ def evaluate(
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
-    """Recall, precision and route accuracy on your own questions. Nothing leaves the machine; -v lists misses.
+    """Recall, precision and route accuracy on your own questions. Nothing leaves the machine; -v
+    lists misses.
 
     \b
     Each line of FILE has "files", "route" or both:

@@ -77,7 +77,10 @@ def summary_line(summary: IndexSummary) -> str:
         "skipped": len(summary.skipped)
     }
     done = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    return f"{summary.collection}: {done or 'no files'}. {counted(summary.passages, 'passage')}, {summary.seconds:.1f} s."
+    return (
+        f"{summary.collection}: {done or 'no files'}. "
+        f"{counted(summary.passages, 'passage')}, {summary.seconds:.1f} s."
+    )
 
 
 def show_summary(summary: IndexSummary, as_json: bool) -> None:

@@ -12,7 +12,9 @@ from researcher.knowledge.insights import find_insights
 def insights(
     collections: Collections = None, as_of: AsOf = None, as_json: AsJson = False, home: Home = None
 ) -> None:
-    """Documents that disagree, dates coming up, clauses that were replaced, and documents that are missing."""
+    """Documents that disagree, dates coming up, clauses that were replaced, and documents that
+    are missing.
+    """
     with open_resources(home) as resources:
         chosen, today = resources.library.for_question(collections or ()), checked_date(as_of) or date.today()
         found = [insight for collection in chosen for insight in find_insights(collection, today)]

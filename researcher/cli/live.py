@@ -105,9 +105,13 @@ class RunView:
             from rich.live import Live
 
             self._live = Live(
-                console=Console(stderr=True), get_renderable=self._drawn, transient=True, refresh_per_second=10,
-                redirect_stdout=False, redirect_stderr=False,
-            )  # fmt: skip
+                console=Console(stderr=True),
+                get_renderable=self._drawn,
+                transient=True,
+                refresh_per_second=10,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
             self._live.start()
 
     def _drawn(self) -> "Text":

@@ -175,7 +175,8 @@ def _refuse_mistyped_command(words: list[str]) -> None:
     )
     if near:
         raise UsageError(
-            f"there is no command {words[0]}. Did you mean `research {near[0]}`? If it is a question, end it with ?"
+            f"there is no command {words[0]}. Did you mean `research "
+            f"{near[0]}`? If it is a question, end it with ?"
         )
     if len(words) > 1 and any(os.sep in other or Path(other[:200]).exists() for other in words[1:]):
         raise UsageError(

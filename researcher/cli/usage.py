@@ -24,7 +24,9 @@ def trace(run: RunId = "last", as_json: AsJson = False, home: Home = None) -> No
 
 
 def usage(since: Since = None, as_json: AsJson = False, home: Home = None) -> None:
-    """Calls, tokens, time and cost by model and specialist, and the share of refusals and supported sentences."""
+    """Calls, tokens, time and cost by model and specialist, and the share of refusals and
+    supported sentences.
+    """
     with open_resources(home) as resources:
         summary = summarise(
             resources.history.runs(since=str(checked_date(since) or "")), resources.settings.prices

@@ -31,7 +31,7 @@ class Evidence:
     clause: int | None = None  # shared by the versions of one statement, within a collection
     asked: str | None = None  # the part of the question that it has to answer, where that is not all of it
     side: int = 0  # which side of a comparison it is for
-    about: str = ""  # the question's names that a hop ties it to, though it doesn't say them
+    about: str = ""  # the question's names that its document or a hop ties it to, though it doesn't say them
     via: str | None = None  # the name that led here, for a hop
     passage_id: int | None = None
     document_id: int | None = None

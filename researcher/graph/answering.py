@@ -26,7 +26,9 @@ def answer_question(graph: Graph, run: Run, question: str) -> Answer:
     elif status == "not_found" and state["failures"] and not state["evidence"]:
         status, error = "error", " ".join(state["failures"])
     elif status == "not_found":
-        text = f"{where_it_looked(run.collections, decision.route, web_is_open=not run.outbox.closed)} {text}".strip()
+        text = (
+            f"{where_it_looked(run.collections, decision.route, web_is_open=not run.outbox.closed)} {text}"
+        ).strip()
     if decision.route != "NONE":
         for warning in caveats(run.resources, run.collections, draft):
             run.report.warn(warning)

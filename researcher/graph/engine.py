@@ -100,7 +100,15 @@ class Engine:
         def ask(question: str, local: bool, dry_run: bool, report: Reporter) -> Answer:
             narrowed = replace(options, dry_run=dry_run, route="RAG" if local or borrowed else options.route)
             asker = (lambda query, _: query) if options.review else confirm  # reviewed queries are approved
-            step = Run(self._resources, self._registry, narrowed, report, typed=question, confirm=asker, findings=run.dispatcher.findings)  # fmt: skip
+            step = Run(
+                self._resources,
+                self._registry,
+                narrowed,
+                report,
+                typed=question,
+                confirm=asker,
+                findings=run.dispatcher.findings,
+            )
             step.may_fall_back = not options.review
             return answer_question(self._graph, step, question)
 

@@ -34,7 +34,15 @@ def orchestrate(state: State, runtime: Runtime[Run]) -> State:
         suited = []
     elif decision.route != "BOTH":
         # Those that work on the user's documents sit out a WEB question, and those that reach out a RAG one.
-        suited = [s for s in suited if (not s.outside if decision.route == "RAG" else s.outside or "workspace" not in s.tools or s.name in run.resources.settings.mcp_servers)]  # fmt: skip
+        suited = [
+            s
+            for s in suited
+            if (
+                not s.outside
+                if decision.route == "RAG"
+                else s.outside or "workspace" not in s.tools or s.name in run.resources.settings.mcp_servers
+            )
+        ]
     routed = [
         s for s in _ROUTED[decision.route] if s.name in run.registry.enabled and (s is WEB or run.collections)
     ]
@@ -70,7 +78,11 @@ def synthesize(state: State, runtime: Runtime[Run]) -> State:
         if state["decision"].route == "NONE":
             return {"synthesis": synthesis.small_talk(question, lambda: run.model("fast"), step)}
         tier = _tier(question, state["decision"])
-        return {"synthesis": synthesis.synthesize(run.resources, question, state["evidence"], lambda: run.model(tier), step)}  # fmt: skip
+        both = state["decision"].route == "BOTH"
+        made = synthesis.synthesize(
+            run.resources, question, state["evidence"], lambda: run.model(tier), step, in_part=both
+        )
+        return {"synthesis": made}
 
 
 def may_fall_back(state: State, run: Run) -> bool:
@@ -98,7 +110,11 @@ def fall_back(state: State, runtime: Runtime[Run]) -> State:
 def verify(state: State, runtime: Runtime[Run]) -> State:
     run = runtime.context
     only = run.options.supported_only
-    return {"draft": synthesis.checked(run.resources, state["question"], state["synthesis"], run.report, supported_only=only)}  # fmt: skip
+    return {
+        "draft": synthesis.checked(
+            run.resources, state["question"], state["synthesis"], run.report, supported_only=only
+        )
+    }
 
 
 def _tier(question: str, decision: Decision) -> Tier:

@@ -115,7 +115,10 @@ class _Run:
         return f"{_READING} {s.chunk_size} {s.chunk_overlap}{' ocr' * ocr}{f' {s.read_timeout:g}' * failed}"
 
     def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[tuple[str, "Prepared"]]]]:
-        """Reading comes first, since it makes a file searchable by keyword. A core that it leaves free embeds."""
+        """Reading comes first, since it makes a file searchable by keyword.
+
+        A core that it leaves free embeds.
+        """
         workers = [Worker(self._settings) for _ in range(min(cores(), _MOST_WORKERS, len(files)))]
         idle, waiting = list(workers), files[::-1]
         busy: dict[Future[tuple[str, Prepared]], tuple[Worker, Found]] = {}

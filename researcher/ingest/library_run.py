@@ -1,4 +1,6 @@
-"""`index` across the library: each path goes to its collection, and the models that questions need are fetched."""
+"""`index` across the library: each path goes to its collection, and the models that questions
+need are fetched.
+"""
 
 import shlex
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,6 @@
-"""What says which document a passage is from: the document's card, and the lines embedded with the passage."""
+"""What says which document a passage is from: the document's card, and the lines embedded with
+the passage.
+"""
 
 import re
 from collections import Counter

@@ -73,7 +73,8 @@ def applies_from(sentence: str, *, loosely: bool = False) -> str | None:
     for dated in full_dates(sentence):
         before = sentence[: dated.start]
         cued = _APPLIES.search(before[-80:]) or (loosely and _FROM.search(before[-20:]))
-        # "It replaces the list effective 1 May 2024" dates that list, but "replaces it with effect from" this one.
+        # "It replaces the list effective 1 May 2024" dates that list, but "replaces it with effect
+        # from" this one.
         if cued and (
             loosely or not _OF_ANOTHER.search(before) or re.search(r"\bwith effect|\band\b", before)
         ):

@@ -126,7 +126,7 @@ def _edges(collection: Collection, links: list[Link]) -> list[Edge]:
     for link in links:
         source = sources[link.passage_id]
         subject, object = (_spelling(key, link, mentions) for key in (link.subject, link.object))
-        sentence = max(split_sentences(source.text), key=lambda s: (subject in s) + (object in s))
+        sentence = max(split_sentences(source.text), key=lambda s: (subject in s, object in s))
         edge = Edge(subject, link.relation, object, replace(source, text=sentence))
         edges.setdefault((link.subject, link.relation, link.object, source.path), edge)
     return list(edges.values())

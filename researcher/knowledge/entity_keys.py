@@ -7,8 +7,36 @@ _WORD = re.compile(r"[^\W_]+")
 _DROPPED = re.compile(r"[\u0300-\u036f]|['’]s\b|(?<=\b[a-z])\.(?=[a-z]\b)")  # accents, possessives, "s.r.l"
 _IN_FRONT = frozenset({"the", "mr", "mrs", "ms", "dr", "prof", "sir"})
 _LEGAL_FORMS = frozenset(
-    "ltd limited inc incorporated corp corporation co llc llp lp plc pty gmbh ag kg sa sas sarl sl srl spa "
-    "bv nv ab oy aps lda ltda".split()
+    [
+        "ltd",
+        "limited",
+        "inc",
+        "incorporated",
+        "corp",
+        "corporation",
+        "co",
+        "llc",
+        "llp",
+        "lp",
+        "plc",
+        "pty",
+        "gmbh",
+        "ag",
+        "kg",
+        "sa",
+        "sas",
+        "sarl",
+        "sl",
+        "srl",
+        "spa",
+        "bv",
+        "nv",
+        "ab",
+        "oy",
+        "aps",
+        "lda",
+        "ltda",
+    ]
 )
 MAX_KEY_WORDS = 10
 
@@ -33,7 +61,9 @@ def title_key(title: str) -> str:
 
 
 def keys_within(text: str) -> dict[str, tuple[int, int]]:
-    """Every run of words that could be a key, with the positions of its first word and of the one after it."""
+    """Every run of words that could be a key, with the positions of its first word and of the
+    one after it.
+    """
     words = folded_words(text)
     return {
         " ".join(words[start:end]): (start, end)

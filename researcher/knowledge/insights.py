@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 
 from researcher.core.evidence import Evidence
 from researcher.knowledge.lineage import subject
-from researcher.knowledge.links import PARTY_TO, REFERS_TO
+from researcher.knowledge.links import REFERS_TO, parties_by_document
 from researcher.knowledge.statements import Likeness, Statement, statements_of
 from researcher.language.dates import find_dates, spoken
 from researcher.language.sentences import split_sentences
@@ -67,7 +67,12 @@ def _revised(collection: Collection, versions: Sequence[timeline.Version], day: 
         return
     for old, new in pairwise({version.place: version for version in versions}.values()):
         if (new.effective or "") > day:
-            yield Insight("upcoming", f"A change takes effect on {spoken(new.effective or day)}", _cited(collection, [new]), new.effective)  # fmt: skip
+            yield Insight(
+                "upcoming",
+                f"A change takes effect on {spoken(new.effective or day)}",
+                _cited(collection, [new]),
+                new.effective,
+            )
         else:
             summary = f"Replaced on {spoken(new.effective)}" if new.effective else "Replaced"
             yield Insight("superseded", summary, _cited(collection, [old, new]), new.effective)
@@ -76,10 +81,10 @@ def _revised(collection: Collection, versions: Sequence[timeline.Version], day: 
 def _disagreements(
     collection: Collection, statements: list[Statement], editions: dict[int, timeline.Edition]
 ) -> Iterator[Insight]:
-    """Contracts with different parties may differ freely, and so may the rows of tables and a series' issues."""
-    parties: dict[int, set[str]] = defaultdict(set)
-    for id, link in entities.links_by(collection, PARTY_TO):
-        parties[id].add(link.subject)
+    """Contracts with different parties may differ freely, and so may the rows of tables and a
+    series' issues.
+    """
+    parties = defaultdict(frozenset, parties_by_document(collection))
     documents = passages.documents(collection)
     prose = [
         s

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from researcher.knowledge.links import PARTY_TO
+from researcher.knowledge.links import parties_by_document
 from researcher.language.dates import MONTHS, full_dates
 from researcher.language.words import STOP_WORDS, stems, terms, words
-from researcher.store import entities, passages, timeline
+from researcher.store import passages, timeline
 from researcher.store.collection import Collection
 from researcher.store.timeline import Descent
 
@@ -49,9 +49,7 @@ class _Shelf:
         for id, named in self._subjects.items():
             for term in named:
                 self._by_term[term].append(id)
-        self._parties: dict[int, set[str]] = defaultdict(set)
-        for id, link in entities.links_by(collection, PARTY_TO):
-            self._parties[id].add(link.subject)
+        self._parties = defaultdict(frozenset, parties_by_document(collection))
 
     def stated_by(self, id: int) -> Iterator[Descent]:
         edition = self.editions[id]
@@ -86,7 +84,7 @@ class _Shelf:
         series: dict[object, list[int]] = defaultdict(list)
         for id, named in self._subjects.items():
             if named:
-                series[named, frozenset(self._parties[id])].append(id)
+                series[named, self._parties[id]].append(id)
         for ids in series.values():
             if len(ids) > _MOST_EDITIONS:
                 continue

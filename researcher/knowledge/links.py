@@ -69,6 +69,14 @@ def save(collection: Collection, passage_ids: Sequence[int], extracted: Extracte
     )
 
 
+def parties_by_document(collection: Collection) -> dict[int, frozenset[str]]:
+    """Of those documents that name any."""
+    found: dict[int, frozenset[str]] = {}
+    for id, link in entities.links_by(collection, PARTY_TO):
+        found[id] = found.get(id, frozenset()) | {link.subject}
+    return found
+
+
 def _parties(passages: list[Passage], mentions: list[Mention]) -> Iterator[Mention]:
     for position, passage in enumerate(passages[:_PREAMBLE_PASSAGES]):
         if clause := _PARTIES.search(passage.text):

@@ -1,4 +1,7 @@
-"""Which sentence took the place of which. Only the amended sentence changes: the rest of a document stands."""
+"""Which sentence took the place of which.
+
+Only the amended sentence changes: the rest of a document stands.
+"""
 
 import re
 from collections import defaultdict
@@ -8,6 +11,7 @@ from functools import cache
 
 from researcher.knowledge.editions import applies_from
 from researcher.knowledge.lineage import find_lineage
+from researcher.knowledge.links import parties_by_document
 from researcher.knowledge.statements import Likeness, Statement, statements_in, statements_of
 from researcher.language.references import find_references
 from researcher.store import keywords, passages, timeline
@@ -18,12 +22,14 @@ _ALIKE, _ALIKE_IN_A_CHANGE, _NEARLY_THE_SAME = 0.45, 0.3, 0.75
 _CHANGE = re.compile(
     r"\b(?:amended|replaced?|substitut\w+|deleted?|revoked|removed|varied|changed?s?|revised|increas\w+|"
     r"rais\w+|rises?|reduc\w+|lower\w*|cut|extend\w*|shorten\w*|postponed?|moved?s?|brought forward|"
-    r"reschedul\w+|go(?:es)? (?:up|down)|instead of|no longer|now|becomes?|new|reads?|sostituit\w|modificat\w)\b",
+    r"reschedul\w+|go(?:es)? (?:up|down)|instead of|no longer|now|"
+    r"becomes?|new|reads?|sostituit\w|modificat\w)\b",
     re.IGNORECASE,
 )
 _DECIDED = re.compile(r"\b(?:agreed|resolved|decided|approved|voted|carried|adopted)\b", re.IGNORECASE)
 _WHOLLY = re.compile(
-    r"\b(?:deleted|revoked|struck|no longer appl\w+|ceases? to apply|entirety|the following|as follows|to read)\b",
+    r"\b(?:deleted|revoked|struck|no longer appl\w+|ceases? to apply|"
+    r"entirety|the following|as follows|to read)\b",
     re.IGNORECASE,
 )
 _NOT_DECIDED = re.compile(
@@ -32,7 +38,8 @@ _NOT_DECIDED = re.compile(
     re.IGNORECASE,
 )
 _NO_CHANGE = re.compile(
-    r"\b(?:unchanged|unaffected|remains?|stays?|not (?:been |be )?(?:alter|chang|affect|amend|agreed|approved|carried)"
+    r"\b(?:unchanged|unaffected|remains?|stays?|not (?:been |"
+    r"be )?(?:alter|chang|affect|amend|agreed|approved|carried)"
     r"|nothing was|no decision|was (?:rejected|defeated|lost))",
     re.IGNORECASE,
 )
@@ -69,9 +76,15 @@ def revise(collection: Collection) -> None:
             revisions += _amended(old, amended, new, descent.effective)
         else:
             revisions += _reissued(old, new, descent)
-    amendments = {d.later for d in descents}
+    # An amendment that names its parties changes their contract or nothing.
+    amendments, contracts = {d.later for d in descents}, parties_by_document(collection)
     for id, edition in editions.items():
-        if edition.relation in ("decides", "amends") and not edition.draft and id not in amendments:
+        if (
+            edition.relation in ("decides", "amends")
+            and not edition.draft
+            and id not in amendments
+            and id not in contracts
+        ):
             revisions += _decided(collection, read(id), editions)
     timeline.set_revisions(collection, descents, _versions(revisions, editions))
 
@@ -107,7 +120,9 @@ def _amended(
 
 
 def _instructions(amendment: list[Statement]) -> Iterator[tuple[Statement, list[Statement]]]:
-    """Each stretch of an amendment that deals with one clause: its first sentence, and all of its sentences."""
+    """Each stretch of an amendment that deals with one clause: its first sentence, and all of
+    its sentences.
+    """
     run: list[Statement] = []
     for statement in amendment:
         cites = bool(find_references(statement.text) and _CHANGE.search(statement.text))
@@ -173,7 +188,10 @@ def _decided(
 
 
 def _closest(new: Statement, olds: Sequence[Statement], likeness: Likeness, least: float) -> Statement | None:
-    """The statement of the same thing with another value. One whose value `new` repeats ("from 5 to 6") leads."""
+    """The statement of the same thing with another value.
+
+    One whose value `new` repeats ("from 5 to 6") leads.
+    """
 
     def score(old: Statement) -> float:
         repeated = any(value.kind != "date" for value in set(old.values) & set(new.values))
@@ -194,7 +212,8 @@ def _versions(revisions: list[_Revision], editions: dict[int, timeline.Edition])
     since = {revision.new: revision.effective for revision in revisions}
     unordered = {revision.new for revision in revisions if not revision.ordered}
     for number, clause in enumerate({id(clause): clause for clause in clauses.values()}.values()):
-        # What revises nothing is the first version. An undated change follows it, but can't be placed among others.
+        # What revises nothing is the first version. An undated change follows it, but can't be
+        # placed among others.
         order = {s: (s in since, since.get(s) or "", s.document_id if s in since else 0) for s in clause}
         places = sorted(set(order.values()))
         dates = [day for revises, day, _ in places if revises]

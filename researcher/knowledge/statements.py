@@ -46,7 +46,10 @@ class Statement:
         return _wording(self.heading)
 
     def differs_from(self, other: "Statement") -> bool:
-        """Whether the two give different values of one kind. A date counts only where there is nothing else."""
+        """Whether the two give different values of one kind.
+
+        A date counts only where there is nothing else.
+        """
         kinds = {value.kind for value in self.values}
         kinds = (kinds - {"date"} or kinds) & {value.kind for value in other.values}
         return any(self._of_kind(kind) != other._of_kind(kind) for kind in kinds)
@@ -76,7 +79,10 @@ def statements_in(collection: Collection, stored: Iterable[StoredPassage]) -> It
 
 
 class Likeness:
-    """How far two statements are about one thing, from 0 to 1. A word counts by its rarity among `statements`."""
+    """How far two statements are about one thing, from 0 to 1.
+
+    A word counts by its rarity among `statements`.
+    """
 
     def __init__(self, statements: Sequence[Statement]) -> None:
         uses = Counter(term for statement in statements for term in statement.topic)

@@ -11,17 +11,29 @@ Wanted = Literal["amount", "percentage", "duration", "number", "date", "person",
 
 _WANTED: list[tuple[Wanted, str]] = [
     ("number", r"how long (?:is|are|must|should|can|may) (?:\w+ ){1,3}be"),
-    ("duration", r"how (?:long|soon|quickly|fast|old|much (?:\w+ )?(?:notice|time|leave|holiday))|quanto (?:dura|tempo)|wie lange|how many (?:\w+ )?(?:days|weeks|months|years|hours|minutes)"),
+    (
+        "duration",
+        r"how (?:long|soon|quickly|fast|old|much (?:\w+ )?(?:notice|time|leave|holiday))|quanto (?:dura|"
+        r"tempo)|wie lange|how many (?:\w+ )?(?:days|weeks|months|years|hours|minutes)",
+    ),
     ("percentage", r"what (?:share|percent\w*|proportion)"),
     ("number", r"how many|quant[ie]|wie viele|cuánt[oa]s"),
     ("amount", r"how much|quanto|wie ?viel|combien|cuánto"),
-    ("date", r"(?:^|, |until |by |since )when\b(?! (?:the|a|an|we|i|you|it|they)\b)|(?:what|which) (?:year|date|day|month|century|time|hours)|quando|wann|quand|cuándo"),
+    (
+        "date",
+        r"(?:^|, |until |by |since )when\b(?! (?:the|a|an|we|i|you|it|they)\b)|(?:what|"
+        r"which) (?:year|date|day|month|century|time|hours)|quando|wann|quand|cuándo",
+    ),
     ("person", r"(?:^|[,;.] |by |to |and )whom?\b|which person|name of the person|^chi|^wer|^qui|^quién"),
     ("duration", r"(?:what|which)(?:'s| \w+)? (?:\w+ ){0,3}(?:period|duration)"),
-    ("amount", r"(?:what|which)(?:'s| \w+)? (?:[\w'’]+ ){0,4}(?:fee|price|cost|budget|amount|cap|rate|salary|rent|charge|limit|revenue|value|deposit|allowance)"),
+    (
+        "amount",
+        r"(?:what|which)(?:'s| \w+)? (?:[\w'’]+ ){0,4}(?:fee|price|cost|budget|amount|cap|"
+        r"rate|salary|rent|charge|limit|revenue|value|deposit|allowance)",
+    ),
     ("date", r"(?:what|which)(?:'s| \w+)? (?:\w+ ){0,3}(?:date|deadline)"),
     ("name", r"^where|(?:which|what) (?:\w+ )?(?:law|state|country|city|cities|court|company|supplier|firm)"),
-]  # fmt: skip
+]
 _PATTERNS = [(kind, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)) for kind, pattern in _WANTED]
 _NAME_WORD = r"(?:[A-ZÀ-Þ]\w*(?:[-_/&]\w+)*)"
 _NAME = re.compile(rf"(?<![\w'’]){_NAME_WORD}(?: {_NAME_WORD})*")
@@ -35,6 +47,11 @@ _ASKING_AGAIN = re.compile(
 )
 _ASKS = re.compile(r"(?:wh\w+|how|is|are|does|do|can|tell|find|give|show)\b", re.IGNORECASE)
 _MOST_PARTS = 6
+# What holds a post is not yet a person: "the Head of Sales", "the finance team".
+_POST = re.compile(
+    r"\b(?:Head|Chief|Director|Officer|Manager|Editor|Counsel|President|Secretary|Treasurer|Chair\w*|Lead|Team|"
+    r"Committee|Board|Department|Coordinator|Supervisor)\b"
+)
 
 
 def wanted_kind(question: str) -> Wanted | None:
@@ -59,6 +76,10 @@ def names_in(question: str) -> list[re.Match[str]]:
     for start, end in blanks:
         masked[start:end] = "~" * (end - start)
     return [] if question.isupper() and " " in question else list(_NAME.finditer("".join(masked)))
+
+
+def is_post(name: str) -> bool:
+    return bool(_POST.search(name))
 
 
 def is_comparison(question: str) -> bool:

@@ -32,6 +32,7 @@ def find_values(text: str) -> list[Value]:
     text = _blanked(text, taken)
     with_units = {(q.start, q.end) for q in find_quantities(text) if q.kind != "number"}
     found = [Value("time", re.sub(r"\W", "", m[0].lower()), "", *m.span()) for m in _CLOCK.finditer(text)]
+    text = _blanked(text, [(value.start, value.end) for value in found])
     found += [
         Value("date", d.first, d.precision, d.start, d.end)
         for d in find_dates(text)

@@ -56,7 +56,9 @@ class _Graph:
     def layers(self, state: str) -> str:
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
-            parts = [self._dense(state, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
+            parts = [
+                self._dense(state, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")
+            ]
             heads = self._config["num_attention_heads"]
             attended = self._node("MultiHeadAttention", parts, _FUSED, num_heads=heads)
             state = self._residual(attended, state, f"{layer}.attention.output")
@@ -65,7 +67,10 @@ class _Graph:
         return state
 
     def head(self, state: str) -> str:
-        for pooler, classifier in (("pooler.dense", "classifier"), ("classifier.dense", "classifier.out_proj")):
+        for pooler, classifier in (
+            ("pooler.dense", "classifier"),
+            ("classifier.dense", "classifier.out_proj"),
+        ):
             if f"{classifier}.weight" in self._names:
                 first = self._node("Gather", [state, self._constant(np.array(0))], axis=1)
                 pooled = self._node("Tanh", [self._exact_dense(first, pooler)])

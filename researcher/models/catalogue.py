@@ -44,7 +44,9 @@ ENTAILER = EncoderModel(
 
 EMBEDDERS = {model.name: model for model in (EMBEDDER, MULTILINGUAL_EMBEDDER)}
 _SPELLINGS = {"multilingual": MULTILINGUAL_EMBEDDER.name} | {
-    spelling.lower(): model.name for model in EMBEDDERS.values() for spelling in (model.name, model.repository)
+    spelling.lower(): model.name
+    for model in EMBEDDERS.values()
+    for spelling in (model.name, model.repository)
 }
 
 

@@ -30,7 +30,10 @@ def gpu_providers() -> list[str]:
 
 
 class Encoder:
-    """Each text runs alone, on one core. That needs no padding, and gives it the same result in any company."""
+    """Each text runs alone, on one core.
+
+    That needs no padding, and gives it the same result in any company.
+    """
 
     def __init__(self, model: EncoderModel, folder: Path) -> None:
         self.name = model.name

@@ -8,7 +8,15 @@ from typing import Protocol
 from researcher.core.events import Reporter
 from researcher.core.settings import Settings
 from researcher.models import fetching
-from researcher.models.catalogue import EMBEDDER, EMBEDDERS, ENTAILER, RERANKER, EncoderModel, agreed_embedder, embedder_name
+from researcher.models.catalogue import (
+    EMBEDDER,
+    EMBEDDERS,
+    ENTAILER,
+    RERANKER,
+    EncoderModel,
+    agreed_embedder,
+    embedder_name,
+)
 from researcher.models.encoder import Encoder, Vectors, gpu_providers
 from researcher.net.door import Door
 

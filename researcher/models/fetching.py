@@ -1,5 +1,6 @@
 """Download an encoder's published weights, and build them for onnxruntime."""
 
+import logging
 import shutil
 import tempfile
 from pathlib import Path
@@ -47,11 +48,11 @@ def _build(model: EncoderModel, scratch: Path) -> Path:
 
 def _download(model: EncoderModel, name: str, scratch: Path) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.utils import disable_progress_bars, logging
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     if isinstance(cached := try_to_load_from_cache(model.repository, name, revision=model.revision), str):
         return Path(cached)
-    logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     disable_progress_bars()
     try:
         return Path(

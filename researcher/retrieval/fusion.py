@@ -46,7 +46,7 @@ def fuse(
             continue
         found = fused[id] = signals.get(id, {})
         if strength := scope.strength.get(stored.document_id):
-            share = _REST * max(scope.strength.values())
+            share = _REST if scope.rest != question else 0
             for name in ("vector", "keyword"):
                 found[name] = (1 - share) * found.get(name, 0) + share * inside.get(id, {}).get(name, 0)
             found["document"] = strength
@@ -75,7 +75,9 @@ def _similar(
 
 
 def _titled(collection: Collection, question: str) -> dict[int, float]:
-    """The passages of each short document whose whole title the question spells out, within no longer title."""
+    """The passages of each short document whose whole title the question spells out, within no
+    longer title.
+    """
     spans = keys_within(question)
     by_span: dict[tuple[int, int], list[int]] = defaultdict(list)
     for key, id in entities.documents_titled(collection, spans):

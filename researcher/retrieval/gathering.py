@@ -7,7 +7,7 @@ from dataclasses import replace
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.knowledge.entity_keys import keys_within
-from researcher.language.questions import parts_of, sides_of
+from researcher.language.questions import is_post, parts_of, sides_of, wanted_kind
 from researcher.language.references import find_references
 from researcher.resources import Resources
 from researcher.retrieval import in_force, sections
@@ -18,7 +18,7 @@ from researcher.store.collection import Collection
 
 _POINTS_TO = re.compile(r"\b(?:in|see|under|per|to|with)\s$", re.IGNORECASE)
 _REFERRED = 0.9  # of the score of the passage that refers to it
-_MOST_REFERENCES = 2
+_MOST_REFERENCES = 3
 
 
 def gather(
@@ -50,7 +50,9 @@ def completed(resources: Resources, found: list[Evidence], query: Query) -> list
 
 
 def _referred_to(resources: Resources, source: Evidence, question: str) -> Iterator[Evidence]:
-    """The definitions of the question's terms in that document, and the sections that the passage points to."""
+    """The definitions of the question's terms in that document, the holders of its posts, and
+    the sections it points to.
+    """
     collection = resources.library.open(source.collection or "")
     links = entities.links_of(collection, keys_within(source.asked or question))
     defining = passages.by_id(
@@ -59,6 +61,15 @@ def _referred_to(resources: Resources, source: Evidence, question: str) -> Itera
     yield from passages.as_evidence(
         collection, [p for p in defining.values() if p.document_id == source.document_id]
     )
+    if wanted_kind(question) == "person":
+        for mention in entities.in_passages(collection, [source.passage_id or 0]):
+            if is_post(mention.name):
+                stating = [
+                    link.passage_id
+                    for link in entities.links_of(collection, [mention.key])
+                    if link.object == mention.key
+                ]
+                yield from passages.as_evidence(collection, passages.by_id(collection, stating).values())
     for reference in find_references(source.text)[:4]:
         if source.document_id and _POINTS_TO.search(source.text[: reference.start]):
             yield from sections.numbered(collection, source.document_id, reference)[:1]

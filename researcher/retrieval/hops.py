@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from researcher.core.evidence import Evidence
 from researcher.knowledge.entity_keys import keys_within
-from researcher.knowledge.links import PARTY_TO
+from researcher.knowledge.links import parties_by_document
 from researcher.language.questions import names_in
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
@@ -52,7 +52,7 @@ def follow(
                 known = with_signal(
                     replace(known, role="hop", via=step.via), "entity", step.score - known.score
                 )
-            if step.about and known is not ranked[0]:
+            if step.about and not known.about and known is not ranked[0]:
                 known = replace(known, role="hop", via=step.via, about=step.about, asked=None)
             found[step.passage_id] = known
         chains = sorted(longer, key=lambda chain: -chain[-1].score)[:1]
@@ -94,7 +94,11 @@ class _Walk:
             if step.passage_id and all(step.document_id != earlier.document_id for earlier in chain):
                 link = links[step.passage_id]
                 covered = sum(unsaid.get(term, 0) for term in set(terms(f"{step.title} {step.text}")))
-                score = link.strength + _COVER * covered / sum(unsaid.values()) + _COSINE * cosines.get(step.passage_id, 0)  # fmt: skip
+                score = (
+                    link.strength
+                    + _COVER * covered / sum(unsaid.values())
+                    + _COSINE * cosines.get(step.passage_id, 0)
+                )
                 steps.append(
                     replace(step, score=score, via=link.name, about=reached if link.is_about else "")
                 )
@@ -112,6 +116,12 @@ class _Walk:
             m.key: m.name for m in mentions if m.kind != "term" and not set(content_terms(m.key)) <= asked
         }
         to_the_point = " ".join(s for s in split_sentences(source.text) if asked & set(terms(s)))
+        if " | " in source.text:  # a table's other rows are about other things
+            rows = source.text.split("\n")
+            to_the_point = max(
+                rows, key=lambda row: sum(self._rarity.get(term, 0) for term in set(terms(row)))
+            )
+            names = {key: name for key, name in names.items() if name in to_the_point}
         for key, name in list(names.items())[:_MOST_NAMES]:
             weight = 1 if name in to_the_point or name == source.title else _ASIDE
             holders = keywords.search_phrases(
@@ -141,6 +151,6 @@ class _Walk:
 
 def _parties(collection: Collection) -> list[tuple[int, str]]:
     """Each document and its parties, less a party to most of them, which is the user."""
-    pairs = {(id, link.subject) for id, link in entities.links_by(collection, PARTY_TO)}
+    pairs = {(id, party) for id, parties in parties_by_document(collection).items() for party in parties}
     documents, uses = {id for id, _ in pairs}, Counter(party for _, party in pairs)
     return sorted(pair for pair in pairs if uses[pair[1]] <= max(1, 0.7 * len(documents)))

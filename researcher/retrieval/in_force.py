@@ -38,7 +38,9 @@ def marked(collection: Collection, ranked: Sequence[Evidence], day: str) -> list
 
 
 def by_version(collection: Collection, evidence: Evidence, day: str) -> list[Evidence]:
-    """The passage cut around its sentences that have other versions, and each version as evidence of its own."""
+    """The passage cut around its sentences that have other versions, and each version as
+    evidence of its own.
+    """
     pieces, versioned = [evidence.text], []
     for clause, versions in timeline.versions(collection, [evidence.passage_id or 0]).items():
         own = [v.text for v in versions if v.passage_id == evidence.passage_id and v.text in evidence.text]
@@ -88,11 +90,20 @@ def _marked(
     for descent in collection.cached(timeline.lineage):
         if descent.later == evidence.document_id and (descent.effective or "") > day:
             standing, note = "upcoming", f"takes effect on {spoken(descent.effective or day)}"
-        elif descent.earlier == evidence.document_id and descent.relation == "replaces" and (descent.effective or "") <= day:  # fmt: skip
+        elif (
+            descent.earlier == evidence.document_id
+            and descent.relation == "replaces"
+            and (descent.effective or "") <= day
+        ):
             standing, note = "superseded", f"replaced by {passages.documents(collection)[descent.later].file}"
     if edition and edition.draft:
         standing, note = "draft", "a draft"
-    own = {_standing(v, each, day) for each in clauses for v in each if v.passage_id == evidence.passage_id and v.text in evidence.text}  # fmt: skip
+    own = {
+        _standing(v, each, day)
+        for each in clauses
+        for v in each
+        if v.passage_id == evidence.passage_id and v.text in evidence.text
+    }
     if not note and "superseded" in own:
         note = "in part amended since"
     noted = replace(
@@ -101,4 +112,8 @@ def _marked(
         effective=edition.effective if edition else None,
         notes=(*evidence.notes, note) if note else evidence.notes,
     )
-    return noted if standing == "current" or evidence.role == "section" else with_signal(noted, "not in force", _NOT_IN_FORCE)  # fmt: skip
+    return (
+        noted
+        if standing == "current" or evidence.role == "section"
+        else with_signal(noted, "not in force", _NOT_IN_FORCE)
+    )

@@ -37,19 +37,24 @@ def rerank(resources: Resources, question: str, scope: Scope, found: Sequence[Ev
 
 
 def relevance(resources: Resources, pairs: Sequence[tuple[str, Evidence]]) -> list[float]:
-    read = [(asked, f"{_context(e)}\n{_focus(e.text, asked)}") for asked, e in pairs]
+    read = [(asked, f"{_context(e, asked)}\n{_focus(e.text, asked)}") for asked, e in pairs]
     return [float(logit) for logit in resources.encoders.reranker.score(read)[:, 0]]
 
 
-def _context(evidence: Evidence) -> str:
+def _context(evidence: Evidence, question: str) -> str:
+    about = [name for name in evidence.about.split(", ") if name in question and name not in evidence.title]
     heading = (evidence.section or "").rpartition(" > ")[2]
     return ". ".join(
-        part[:100] for part in dict.fromkeys([evidence.title, heading]) if not evidence.text.startswith(part)
+        part[:100]
+        for part in dict.fromkeys([*about, evidence.title, heading])
+        if not evidence.text.startswith(part)
     )
 
 
 def _focus(text: str, question: str) -> str:
-    """A long passage cut down to its first line and the sentences or rows that share most with the question."""
+    """A long passage cut down to its first line and the sentences or rows that share most with
+    the question.
+    """
     if len(text) <= _FOCUS_CHARS:
         return text
     asked, pieces = set(content_terms(question)), split_sentences(text)

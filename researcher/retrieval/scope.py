@@ -7,6 +7,8 @@ from collections.abc import Collection as Many
 from dataclasses import dataclass, field
 
 from researcher.knowledge.cards import unglued
+from researcher.knowledge.links import parties_by_document
+from researcher.language.questions import names_in
 from researcher.language.words import content_terms, terms
 from researcher.retrieval.query import exact_phrases, without
 from researcher.store import cards, keywords, passages
@@ -57,8 +59,24 @@ def named_documents(collection: Collection, question: str, allowed: Many[int] | 
     return Scope(strength, rest if content_terms(rest) else question)
 
 
+def names_borne(collection: Collection, question: str, document_id: int) -> str:
+    """The question's names that are in the document's title or are its parties.
+
+    Its clauses need not repeat them.
+    """
+    document = passages.documents(collection).get(document_id)
+    parties = collection.cached(parties_by_document).get(document_id, frozenset())
+    borne = set(terms(f"{document.title} {document.file} {' '.join(parties)}")) if document else set()
+    names = [name[0] for name in names_in(question) if set(content_terms(name[0])) <= borne]
+    # A party is known by its first word in any letter case.
+    firsts = {party.partition(" ")[0] for party in parties}
+    return ", ".join(names or [word for word in re.findall(r"\w+", question) if word in firsts])
+
+
 def _candidate_terms(question: str) -> tuple[set[str], set[str]]:
-    """Its terms, and those of them that are written as names or lead up to a kind: "the boat hire agreement"."""
+    """Its terms, and those of them that are written as names or lead up to a kind: "the boat
+    hire agreement".
+    """
     # A code is searched for, wherever it stands. Of several years, the report of the last covers the others.
     codes = {term for phrase in exact_phrases(question, quotations=False) for term in phrase.split()}
     years = {year.rjust(4, "_").replace("__", "20") for year in _YEAR.findall(question)}
@@ -76,16 +94,25 @@ def _candidate_terms(question: str) -> tuple[set[str], set[str]]:
 def _worth(
     collection: Collection, term: str, as_name: bool, known: dict[int, Card], holders: int
 ) -> dict[int, float]:
-    """How far the term points to each document. Outside a title, it must be rare in the documents' text too."""
+    """How far the term points to each document.
+
+    Outside a title, it must be rare in the documents' text too.
+    """
     total = cards.count(collection)
-    titled = {id for id, card in known.items() if term in card.title}
+    parties = collection.cached(parties_by_document)
+    in_parties = {id for id in known if term in terms(" ".join(parties.get(id, ())))}
+    titled = {id for id, card in known.items() if term in card.title} | in_parties
     others = {id: _IN_OPENING for id, card in known.items() if as_name and term in card.opening}
     others |= {id: _IN_NAMES for id, card in known.items() if term in card.names}
     if not titled and not others:
         return {}
     in_text = _rarity(max(holders, keywords.count_documents(collection, term)), total)
     unseen = holders - sum(term in {*card.title, *card.opening, *card.names} for card in known.values())
-    in_title = _rarity(len(titled) + unseen, total) if as_name or titled & others.keys() else in_text / 2
+    in_title = (
+        _rarity(len(titled) + unseen, total)
+        if as_name or titled & others.keys() or (in_parties and in_text > 0.3)
+        else in_text / 2
+    )
     return {id: weight * in_text for id, weight in others.items()} | dict.fromkeys(titled, in_title)
 
 
@@ -95,7 +122,9 @@ def _rarity(holders: float, total: int) -> float:
 
 
 def _rest(question: str, distinctive: set[str], naming: set[str]) -> str:
-    """Less a clause that does nothing but name the document, or else less its distinctive words and their kind."""
+    """Less a clause that does nothing but name the document, or else less its distinctive words
+    and their kind.
+    """
     clauses = re.split(r"(?<=[;:])\s", question, maxsplit=1)
     own = content_terms(clauses[0])
     if (

@@ -13,7 +13,7 @@ from researcher.retrieval import hops, in_force, sections
 from researcher.retrieval.fusion import fuse
 from researcher.retrieval.query import Query
 from researcher.retrieval.reranking import best_first, rerank, with_signal
-from researcher.retrieval.scope import Scope, named_documents
+from researcher.retrieval.scope import Scope, named_documents, names_borne
 from researcher.retrieval.variety import varied
 from researcher.store import passages, timeline
 from researcher.store.collection import Collection
@@ -77,7 +77,10 @@ def _fused(
     return best_first(
         [
             replace(
-                e, score=sum(signals[e.passage_id].values()), signals=tuple(signals[e.passage_id].items())
+                e,
+                score=sum(signals[e.passage_id].values()),
+                signals=tuple(signals[e.passage_id].items()),
+                about=names_borne(collection, query.text, e.document_id or 0),
             )
             for e in passages.as_evidence(collection, passages.by_id(collection, best).values())
             if e.passage_id

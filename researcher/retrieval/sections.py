@@ -7,6 +7,7 @@ from dataclasses import replace
 from researcher.core.document import Section
 from researcher.core.evidence import Evidence
 from researcher.language.numbering import canonical
+from researcher.language.questions import wanted_kind
 from researcher.language.references import ATTACHMENT, Reference
 from researcher.language.words import content_terms
 from researcher.store import passages
@@ -17,7 +18,8 @@ _IS_ATTACHMENT = re.compile(rf"\W*(?:{ATTACHMENT})\b", re.IGNORECASE)
 # Words that ask for a part, and say nothing of what is in it.
 ASKING = frozenset(
     content_terms(
-        "say says said state provide cover contain mean show give read quote explain describe summarise summarize "
+        "say says said state provide cover contain mean show give "
+        "read quote explain describe summarise summarize "
         "summary main key more section part chapter clause article document report paper contract agreement "
         "policy text set out"
     )
@@ -49,7 +51,7 @@ def numbered(collection: Collection, document_id: int, reference: Reference) -> 
 
 def titled(collection: Collection, document_id: int, question: str) -> list[Evidence]:
     """The section whose title is all that the question asks for."""
-    if not (asked := set(content_terms(question)) - ASKING):
+    if wanted_kind(question) or not (asked := set(content_terms(question)) - ASKING):
         return []
     tree = passages.sections(collection, document_id)
     found = [n for n, section in enumerate(tree) if set(content_terms(section.title)) - ASKING == asked]
@@ -60,7 +62,11 @@ def _whole(collection: Collection, document_id: int, tree: Sequence[Section], st
     section = tree[start]
     end = next((n for n in range(start + 1, len(tree)) if tree[n].level <= section.level), len(tree))
     parent = next((n for n in reversed(range(start)) if tree[n].level < section.level), None)
-    stored = [p for p in passages.of_document(collection, document_id) if start <= p.passage.section < end or p.passage.section == parent]  # fmt: skip
+    stored = [
+        p
+        for p in passages.of_document(collection, document_id)
+        if start <= p.passage.section < end or p.passage.section == parent
+    ]
     parts = []
     for item, evidence in zip(stored, passages.as_evidence(collection, stored), strict=False):
         if item.passage.section != parent:

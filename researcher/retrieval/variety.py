@@ -26,7 +26,11 @@ def varied(ranked: Sequence[Evidence], k: int, *, mmr: bool) -> list[Evidence]:
             shared = len(wording[id(other)] & wording[id(best)]) / len(wording[id(other)])
             repeated[id(other)] = max(repeated[id(other)], shared)
             # Near twins that differ in a figure are the very thing that a reader must see.
-            if other is not best and not (shared >= _DUPLICATE and numbers[id(other)] <= numbers[id(best)] and (shared == 1 or other.document_id == best.document_id)):  # fmt: skip
+            if other is not best and not (
+                shared >= _DUPLICATE
+                and numbers[id(other)] <= numbers[id(best)]
+                and (shared == 1 or other.document_id == best.document_id)
+            ):
                 remaining.append(other)
         waiting = remaining
     return chosen

@@ -20,7 +20,8 @@ _GOES_ON = re.compile(
 )
 _REFERS_BACK = re.compile(
     r"\b(?:it|its|they|them|their|he|him|his|she|her|those|(?<!is )(?<!are )there(?! (?:is|are))|"
-    r"(?:that|this)(?=\W*$| (?:be|been|mean|going|change|apply|include|contract|agreement|policy|clause|one)\b)|"
+    r"(?:that|this)(?=\W*$| (?:be|been|mean|going|change|apply|"
+    r"include|contract|agreement|policy|clause|one)\b)|"
     r"(?:last|next|first|second|other|which|same) one|next\W*$|tell me more)\b",
     re.IGNORECASE,
 )

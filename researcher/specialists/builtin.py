@@ -28,7 +28,10 @@ READER = Specialist(
     name="reader",
     description="Goes through one document, to summarise it or to find where it deals with something",
     build=_from("reader"),
-    cues=r"\b(?:summar(?:y|i[sz]e)|overview|outline|main points|where (?:in|does) .*\b(?:deal|discuss|cover|mention|address|talk))|\babout\W*$",
+    cues=(
+        r"\b(?:summar(?:y|i[sz]e)|overview|outline|main points|where (?:in|"
+        r"does) .*\b(?:deal|discuss|cover|mention|address|talk))|\babout\W*$"
+    ),
     tools=("workspace",),
 )
 EVERY = Specialist(
@@ -36,7 +39,8 @@ EVERY = Specialist(
     description="Asks each document in turn, for questions about all of something",
     build=_from("every"),
     cues=r"^\W*(?:please )?(?:list|show|give|find|name)(?: me)? (?:all|every|each)\b"
-    r"|\b(?:which|what|all|each|every|any) (?:of )?(?:our |my |the )?(?:contracts|agreements|documents|policies|leases|reports|files)\b"
+    r"|\b(?:which|what|all|each|every|any) (?:of )?(?:our |my |the )?(?:contracts|"
+    r"agreements|documents|policies|leases|reports|files)\b"
     r"|\b(?:each|every) (?:contract|agreement|document|policy|lease|report|file)\b",
     tools=("workspace",),
 )
@@ -44,7 +48,10 @@ GRAPH = Specialist(
     name="graph",
     description="Follows the links between people, organisations, projects and documents",
     build=_from("connections"),
-    cues=r"\b(?:connect(?:ed|ion|s)|related|relation(?:ship)? between|link(?:ed)? (?:to|between)|to do with)\b",
+    cues=(
+        r"\b(?:connect(?:ed|ion|s)|related|relation(?:ship)? between|"
+        r"link(?:ed)? (?:to|between)|to do with)\b"
+    ),
     tools=("workspace",),
 )
 MEMORY = Specialist(

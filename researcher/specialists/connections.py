@@ -24,7 +24,8 @@ def gather(task: Task) -> list[Evidence]:
         sources = dict.fromkeys(
             e.source for e in edges if not task.within or matches(e.source.path or "", task.within)
         )
-        # Two names in one question ask for their chain. One name may be an ordinary question, so its links only compete.
+        # Two names in one question ask for their chain. One name may be an ordinary question, so
+        # its links only compete.
         return [
             replace(source, role="result" if is_pair else "match", score=0.55 if is_pair else 0.3)
             for source in sources

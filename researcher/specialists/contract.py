@@ -22,7 +22,9 @@ Worker = Callable[["Task"], Sequence[Evidence]]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Specialist:
-    """It is picked for a question that matches `cues`, or, with none, that is near its description or examples."""
+    """It is picked for a question that matches `cues`, or, with none, that is near its
+    description or examples.
+    """
 
     name: str
     description: str

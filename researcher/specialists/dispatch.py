@@ -1,4 +1,6 @@
-"""Run the specialists of one question: each with its own tools and a deadline, and nothing retrieved twice."""
+"""Run the specialists of one question: each with its own tools and a deadline, and nothing
+retrieved twice.
+"""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -44,7 +46,8 @@ class Dispatcher:
         if name not in self.registry.enabled:
             raise Refused(f"there is no enabled specialist named {name}. `research specialists` lists them.")
         specialist, mine = self.registry.enabled[name], Future[list[Evidence]]()
-        # Two that call each other at once would each wait for the other's result, so those aren't shared until done.
+        # Two that call each other at once would each wait for the other's result, so those aren't
+        # shared until done.
         shared = self.findings.setdefault((name, question), mine)
         future = mine if stack and "call" in specialist.tools and not shared.done() else shared
         with report.step(name, question if stack else "", is_specialist=True) as step:

@@ -15,7 +15,8 @@ from researcher.store import keywords, passages
 
 _MOST_DOCUMENTS = 200
 _ASKING_FOR_ALL = re.compile(
-    r"^\W*(?:please )?(?:list|show|give|find|name)(?: me)?\b|\b(?:all|every|each|which|any)(?: of)?(?: our| my| the)?\b",
+    r"^\W*(?:please )?(?:list|show|give|find|name)(?: me)?\b|\b(?:all|"
+    r"every|each|which|any)(?: of)?(?: our| my| the)?\b",
     re.IGNORECASE,
 )
 _KIND = re.compile(
@@ -34,7 +35,11 @@ def gather(task: Task) -> list[Evidence]:
     kind = _KIND.search(task.question)
     if kind and kind[1]:
         wanted = set(terms(_SAME_KIND.get(kind[1].lower(), kind[1])))
-        documents = [pair for pair in documents if wanted & set(terms(pair[1].title + " " + pair[1].file.rpartition("/")[2]))] or documents  # fmt: skip
+        documents = [
+            pair
+            for pair in documents
+            if wanted & set(terms(pair[1].title + " " + pair[1].file.rpartition("/")[2]))
+        ] or documents
     question = " ".join(_KIND.sub("", _ASKING_FOR_ALL.sub("", task.question)).split())
     total = len(documents)
     if total > _MOST_DOCUMENTS:
@@ -59,6 +64,10 @@ def gather(task: Task) -> list[Evidence]:
         for source, text in answering:
             found[source.path, text] = replace(source, text=text, role="result", score=0.5, clause=None)
         task.report.emit(Progress("Asking", done, len(documents)))
-    covered = f"{len(documents):,} of {total:,} documents (`research each` reads all)" if len(documents) < total else f"{total:,} document{'' if total == 1 else 's'}"  # fmt: skip
+    covered = (
+        f"{len(documents):,} of {total:,} documents (`research each` reads all)"
+        if len(documents) < total
+        else f"{total:,} document{'' if total == 1 else 's'}"
+    )
     remark = Evidence(text=f"Covered {covered}; {len(found):,} had something to say.", role="remark")
     return [*found.values(), remark] if found else []

@@ -12,9 +12,11 @@ from researcher.language.words import content_terms
 from researcher.specialists.contract import Task, workspace
 
 _RECALLING = frozenset(
-    content_terms("find found ask learn say tell told look up earlier previous last answer question research search "
-    "week month year yesterday today ago time before out again remind")
-)  # fmt: skip
+    content_terms(
+        "find found ask learn say tell told look up earlier previous last answer question research search "
+        "week month year yesterday today ago time before out again remind"
+    )
+)
 _DAYS_BACK = {"today": 0, "yesterday": 1, "week": 14, "month": 62}
 _MOST_RUNS, _SCANNED = 3, 2000
 
@@ -37,10 +39,24 @@ def gather(task: Task) -> list[Evidence]:
         )
         if usable and len(about) >= 0.6 * len(topic) and question not in found and len(found) < _MOST_RUNS:
             note = f"run {answer.run}, {spoken(run.at[:10])}"
-            asked = Evidence(kind="memory", text=f"On {spoken(run.at[:10])} you asked: “{question}”", title=f"Run {answer.run}", role="result", score=1)  # fmt: skip
+            asked = Evidence(
+                kind="memory",
+                text=f"On {spoken(run.at[:10])} you asked: “{question}”",
+                title=f"Run {answer.run}",
+                role="result",
+                score=1,
+            )
             found[question] = [asked] + [
-                replace(answer.sources[claim.sources[0] - 1], kind="memory", text=without_marks(claim.text), role="result", score=1, clause=None, notes=(f"as found by {note}",))
+                replace(
+                    answer.sources[claim.sources[0] - 1],
+                    kind="memory",
+                    text=without_marks(claim.text),
+                    role="result",
+                    score=1,
+                    clause=None,
+                    notes=(f"as found by {note}",),
+                )
                 for claim in answer.claims[:3]
                 if claim.sources
-            ]  # fmt: skip
+            ]
     return [evidence for each in found.values() for evidence in each]

@@ -55,7 +55,10 @@ class History:
     def runs(self, terms: Sequence[str] = (), since: str = "") -> Iterator[StoredRun]:
         """Those that have all of the terms, the latest first."""
         wanted = "".join(" AND instr(terms, ?)" for _ in terms)
-        sql = f"SELECT rowid, record FROM runs WHERE rowid < ? AND at >= ?{wanted} ORDER BY rowid DESC LIMIT {_PAGE}"
+        sql = (
+            "SELECT rowid, record FROM runs WHERE rowid < ? AND at "
+            f">= ?{wanted} ORDER BY rowid DESC LIMIT {_PAGE}"
+        )
         last = 2**62
         while rows := self._db.rows(sql, [last, since, *(f" {term} " for term in terms)]):
             last = rows[-1][0]
@@ -67,7 +70,8 @@ class History:
     def note_turn(self, name: str, at: str, question: str) -> None:
         """Also drops the thread's earlier checkpoints, since the latest holds all that is needed."""
         upsert = """INSERT INTO threads VALUES (?, ?, 1, ?)
-                    ON CONFLICT DO UPDATE SET at = excluded.at, turns = turns + 1, question = excluded.question"""
+                    ON CONFLICT DO UPDATE SET at = excluded.at, turns = turns + 1, question =
+                    excluded.question"""
         latest = "(SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = ?1)"
         with self._db.transaction():
             self._db.rows(upsert, [name, at, question])

@@ -60,7 +60,7 @@ def lengths(collection: Collection, document_ids: Iterable[int]) -> dict[int, in
     """How many passages each has."""
     sql = """SELECT document_id, count(*) FROM passages
              WHERE document_id IN (SELECT value FROM json_each(?)) GROUP BY document_id"""
-    return {id: count for id, count in collection.db.rows(sql, [json.dumps(list(document_ids))])}
+    return {row[0]: row[1] for row in collection.db.rows(sql, [json.dumps(list(document_ids))])}
 
 
 def sample(collection: Collection, count: int) -> list[str]:

@@ -36,11 +36,11 @@ def nearest(
             "Run `index --rebuild`."
         )
     among = None if passage_ids is None else faiss.IDSelectorBatch(np.array(passage_ids, np.int64))
+    parameters: Any = faiss.SearchParameters()
     if isinstance(index, faiss.IndexIVF):
-        # A few documents' passages may lie in any list.
-        parameters = faiss.SearchParametersIVF(sel=among, nprobe=_PROBES if among is None else index.nlist)
-    else:
-        parameters = faiss.SearchParameters(sel=among)
+        parameters = faiss.SearchParametersIVF()
+        parameters.nprobe = _PROBES if among is None else index.nlist  # a few documents may lie in any list
+    parameters.sel = among
     scores, ids = index.search(vector[None], min(k, index.ntotal), params=parameters)
     return [(int(id), float(score)) for id, score in zip(ids[0], scores[0], strict=True) if id >= 0]
 
@@ -105,7 +105,7 @@ def _empty(collection: Collection, dimension: int) -> Any:
     if count <= EXACT_UP_TO:
         return faiss.index_factory(dimension, "IDMap2,SQfp16", faiss.METRIC_INNER_PRODUCT)
     lists = int(count**0.5)
-    index = faiss.index_factory(dimension, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(dimension, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
     every = max(1, count // (lists * _TRAINING_VECTORS_A_LIST))
     index.cp.min_points_per_centroid = 1
     index.train(np.concatenate([_matrix(rows) for rows in embeddings.pages(collection, every)]))

@@ -34,7 +34,10 @@ def test_a_post_is_followed_to_its_holder(bakery):
 def test_a_pronoun_brings_its_sentence_and_a_list_its_items(cli, indexed):
     indexed(
         {
-            "a.md": "The kiln was bought in Stoke. It reaches 1,300 degrees.\n\nVisitors must bring:\n\n- goggles\n- gloves"
+            "a.md": (
+                "The kiln was bought in Stoke. It reaches 1,300 "
+                "degrees.\n\nVisitors must bring:\n\n- goggles\n- gloves"
+            )
         }
     )
     assert ask(cli, "How many degrees does the kiln reach?", "--route", "rag")["answer"].startswith(

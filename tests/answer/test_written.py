@@ -70,7 +70,8 @@ def test_the_model_sees_only_what_is_in_force(written, fake_ollama):
 def test_verify_against_given_evidence(cli, claim, supported):
     evidence = (
         "The Buyer shall pay within 30 days. Late payments bear interest at four per cent. "
-        "The Seller shall insure the goods in transit. The Buyer shall reimburse the Seller for customs duties."
+        "The Seller shall insure the goods in transit. "
+        "The Buyer shall reimburse the Seller for customs duties."
     )
     line = json.dumps({"claim": claim, "evidence": evidence})
     assert cli("verify", "--batch", "-", "--json", stdin=line).json["supported"] is supported

@@ -13,7 +13,10 @@ CALLS = {
     "__init__": "home on_event confirm settings",
     "index": "paths collection exclude apart rebuild",
     "collections": "",
-    "ask": "question collections within route model quotes web refresh dry_run as_of supported_only thread deep review",
+    "ask": (
+        "question collections within route model quotes web refresh "
+        "dry_run as_of supported_only thread deep review"
+    ),
     "resume": "run",
     "search": "query k collections within as_of",
     "each": "question collections within model quotes as_of",
@@ -21,8 +24,14 @@ CALLS = {
     "close": "",
 }
 FIELDS = {
-    "Answer": "run question resolved_question route route_reason status mode answer sources claims closest web_queries warnings error usage file",
-    "Evidence": "kind text title collection file path url page section score retrieved_at notes role standing effective",
+    "Answer": (
+        "run question resolved_question route route_reason status mode answer "
+        "sources claims closest web_queries warnings error usage file"
+    ),
+    "Evidence": (
+        "kind text title collection file path url page section "
+        "score retrieved_at notes role standing effective"
+    ),
     "Claim": "text sources supported",
     "Usage": "seconds model_calls prompt_tokens output_tokens",
     "Verdict": "claim supported score sources reason",
@@ -40,7 +49,10 @@ FIELDS = {
     "Finished": "answer",
 }
 SOURCE = "kind title collection file path url page section text score retrieved_at standing effective notes"
-ANSWER = "schema run id question resolved_question route route_reason status mode answer sources claims closest web_queries warnings error usage"
+ANSWER = (
+    "schema run id question resolved_question route route_reason status mode "
+    "answer sources claims closest web_queries warnings error usage"
+)
 
 
 def test_names_arguments_and_fields():

@@ -60,7 +60,10 @@ def test_completion(bakery):
 
 
 def test_a_batch_gives_a_line_for_a_line_and_goes_on_after_an_error(bakery):
-    lines = '\ufeffthanks!\r\n\r\n{"id": 7, "question": "What is the rent?", "as_of": "2024-01-01"}\n{"id": 8}\n{oops\nWho approves expenses?'
+    lines = (
+        '\ufeffthanks!\r\n\r\n{"id": 7, "question": "What is the rent?", "as_of": '
+        '"2024-01-01"}\n{"id": 8}\n{oops\nWho approves expenses?'
+    )
     done = bakery("--batch", "-", "--json", stdin=lines)
     assert [(a["id"], a["status"]) for a in done.lines] == [
         (None, "answered"),

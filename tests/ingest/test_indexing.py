@@ -187,7 +187,8 @@ def test_a_reader_that_hangs_or_crashes_costs_that_file_alone(cli, tmp_path, mon
 
     faulty = (
         "import os, time, researcher.ingest.reading as r; read = r.read_document; "
-        "r.read_document = lambda p: os.abort() if 'crash' in p.name else time.sleep(99) if 'hang' in p.name else read(p); "
+        "r.read_document = lambda p: os.abort() if 'crash' in p.name else "
+        "time.sleep(99) if 'hang' in p.name else read(p); "
     )
     monkeypatch.setattr(
         worker, "_START", worker._START.replace("from researcher", faulty + "from researcher")
@@ -271,5 +272,8 @@ def test_a_full_disk_is_named_and_the_next_run_resumes(cli, many):
 
 
 def test_a_collection_in_another_language_gets_a_suggestion(cli, tmp_path):
-    text = "Il canone di locazione viene pagato ogni mese con bonifico bancario entro il quinto giorno lavorativo."
+    text = (
+        "Il canone di locazione viene pagato ogni mese con bonifico "
+        "bancario entro il quinto giorno lavorativo."
+    )
     assert "multilingual" in cli("index", write_files(tmp_path / "it", {"affitto.txt": text})).err

@@ -5,20 +5,31 @@ CLUB = {
     "The annual subscription for adults is £120. Juniors pay £45.\n\n2. Guests\n\n"
     "A member may bring up to two guests on any day.\n\n3. Boats\n\nBoats must be back by 20:00.",
     "agm-2022.md": "# Minutes of the annual meeting, 9 April 2022\n\n## Money\n\n"
-    "It was resolved that the annual subscription for adults be raised to £150 with effect from 1 September 2022.\n\n"
-    "## Visitors\n\nMr Oakes proposed that a member may bring up to six guests on any day. The motion was defeated.",
-    "draft-rules.md": "# DRAFT Otterburn Rowing Club Rules\n\nEffective 1 January 2024. These rules replace the "
+    "It was resolved that the annual subscription for adults be "
+    "raised to £150 with effect from 1 September 2022.\n\n"
+    "## Visitors\n\nMr Oakes proposed that a member may bring up "
+    "to six guests on any day. The motion was defeated.",
+    "draft-rules.md": "# DRAFT Otterburn Rowing Club Rules\n\nEffective "
+    "1 January 2024. These rules replace the "
     "Otterburn Rowing Club Rules.\n\n## Subscriptions\n\nThe annual subscription for adults is £400.",
 }
 PRICES = {
-    "b.md": "# Nursery price list\n\nValid from 1 March 2023.\n\n| Plant | Price |\n|---|---|\n| Lavender | £4.00 |\n| Rowan | £18.00 |",
-    "a.md": "# Nursery price list\n\nValid from 1 March 2024.\n\n| Plant | Price |\n|---|---|\n| Lavender | £4.60 |\n| Rowan | £18.00 |",
+    "b.md": (
+        "# Nursery price list\n\nValid from 1 March 2023.\n\n| Plant | Price "
+        "|\n|---|---|\n| Lavender | £4.00 |\n| Rowan | £18.00 |"
+    ),
+    "a.md": (
+        "# Nursery price list\n\nValid from 1 March 2024.\n\n| Plant | Price "
+        "|\n|---|---|\n| Lavender | £4.60 |\n| Rowan | £18.00 |"
+    ),
 }
 TENANCY = {
     "tenancy.txt": "TENANCY AGREEMENT\n\nMade on 2 June 2021 between Hilda Marsk and Piet Ondaro.\n\n"
-    "1. Rent\n\nThe Tenant will pay rent of £900 each month.\n\n2. Pets\n\nNo animals may be kept in the flat.\n\n"
+    "1. Rent\n\nThe Tenant will pay rent of £900 each month.\n\n2. "
+    "Pets\n\nNo animals may be kept in the flat.\n\n"
     "3. Deposit\n\nThe deposit is £1,000.",
-    "deed.txt": "DEED OF VARIATION\n\nDated 5 May 2023. This deed varies the Tenancy Agreement dated 2 June 2021. "
+    "deed.txt": "DEED OF VARIATION\n\nDated 5 May 2023. "
+    "This deed varies the Tenancy Agreement dated 2 June 2021. "
     "The changes apply from 1 July 2023.\n\n1. The rent goes up to £975 each month.\n\n"
     "2. Clause 2 is amended to read: The Tenant may keep one cat in the flat.",
     "later.txt": "SECOND VARIATION OF THE TENANCY AGREEMENT\n\nDated 1 May 2025.\n\n"
@@ -70,8 +81,14 @@ def test_an_unclear_order_shows_both(cli, indexed):
 
 @pytest.mark.parametrize("other", ["Ardle Print Ltd", "Corve Cleaning Ltd"])
 def test_an_amendment_never_crosses_to_other_parties(cli, indexed, other):
-    contract = "# Services Agreement\n\nMade on 1 May 2020 between Fenn Ltd and {}.\n\n## 1. Fee\n\nThe fee is £10 an hour."
-    amendment = "# Amendment to the Services Agreement\n\nMade on 1 May 2021 between Fenn Ltd and Ardle Print Ltd.\n\nThe fee is now £12 an hour."
+    contract = (
+        "# Services Agreement\n\nMade on 1 May 2020 between Fenn Ltd "
+        "and {}.\n\n## 1. Fee\n\nThe fee is £10 an hour."
+    )
+    amendment = (
+        "# Amendment to the Services Agreement\n\nMade on 1 May 2021 between "
+        "Fenn Ltd and Ardle Print Ltd.\n\nThe fee is now £12 an hour."
+    )
     indexed({"contract.md": contract.format(other), "amendment.md": amendment})
     kinds = [insight["kind"] for insight in cli("insights", "--json").lines]
     assert ("superseded" in kinds) == (other == "Ardle Print Ltd")
@@ -82,7 +99,8 @@ def test_insights(cli, indexed):
         TENANCY
         | {
             "welcome.md": "# Welcome pack\n\nRubbish bins are emptied by the council every 14 days. "
-            "Alarms are tested as set out in the Fire Safety Policy. The gas certificate expires on 3 March 2099.",
+            "Alarms are tested as set out in the Fire Safety Policy. "
+            "The gas certificate expires on 3 March 2099.",
             "board.md": "# Hall board\n\nRubbish bins are emptied by the council every 7 days.",
         }
     )

@@ -38,8 +38,10 @@ def test_in_is_a_hard_scope(bakery):
 )
 def test_a_section_is_found_in_the_tree(cli, indexed, query, wanted, unwanted):
     text = (
-        "ALLOTMENT RULES\n\nARTICLE I\nPLOTS\n\n1.1 Fences may be a metre high.\n\n1.2 Sheds need consent.\n\n"
-        "ARTICLE II\nANIMALS\n\nGoats are barred, whatever Article 3 says.\n\nARTICLE III\nHIVES\n\nBees are welcome.\n\n"
+        "ALLOTMENT RULES\n\nARTICLE I\nPLOTS\n\n1.1 Fences may be "
+        "a metre high.\n\n1.2 Sheds need consent.\n\n"
+        "ARTICLE II\nANIMALS\n\nGoats are barred, whatever Article 3 "
+        "says.\n\nARTICLE III\nHIVES\n\nBees are welcome.\n\n"
         "ARTICLE IV\nCONCLUSION\n\nThe site thrives.\n\nSCHEDULE B\nTOOLS\n\nSpades are lent free."
     )
     indexed({"rules.txt": text})

@@ -57,7 +57,10 @@ def test_one_that_reaches_outside_hears_no_private_term(ask):
 
 def test_settings_disable_one_pin_a_model_and_set_a_price(ask, bakery, fake_ollama):
     fake_ollama.install("small")
-    settings = '[specialists.ear]\nenabled = false\n[specialists.writer]\nmodel = "small"\n[prices.small]\nprompt = 1e6'
+    settings = (
+        "[specialists.ear]\nenabled = false\n[specialists.writer]\nmodel "
+        '= "small"\n[prices.small]\nprompt = 1e6'
+    )
     (bakery.home / "researcher.toml").write_text(settings)
     ask("#ear #writer", **fake_ollama.env)
     assert plugins.HEARD == [] and fake_ollama.chats[0]["model"].startswith("small")
