@@ -37,7 +37,7 @@ def caveats(resources: Resources, collections: Sequence[Collection], draft: Draf
     for collection in collections if draft.status == "not_found" else ():
         found, known = Scan(), documents.files(collection)
         for root, exclude in documents.exclusions(collection).items():
-            scan(root, root, exclude, resources.settings.home, found)
+            scan(root, root, exclude, resources.library.barred_to(collection), found)
         fresh = [
             f.file
             for path, f in found.files.items()

@@ -150,7 +150,7 @@ def _holders(quote: Quote, question: str, evidence: Sequence[Evidence]) -> list[
     """Where "who?" is answered with a post, the sentences that say who holds it."""
     if wanted_kind(question) != "person":
         return []
-    found = []
+    found: list[Quote] = []
     for post in filter(is_post, quote.facts):
         holder = re.compile(
             r"([A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’-]+)+)(?:,| \(| (?:is|was|has been|"

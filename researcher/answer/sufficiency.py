@@ -26,7 +26,8 @@ _PARAPHRASE_LIKENESS = 0.38
 _STEM = 4  # letters that a misspelt or derived name still shares: "India", "Indian"
 _OWN_CASE = re.compile(r"\b(?:I|(?i:my|me|we|our|us))\b")
 _FOCUS = re.compile(
-    r"\b(?:how much|how many|which|what) (\w+\b)(?<!ed)|['’]s (?:\w+ )?(\w+)\W*$", re.IGNORECASE
+    r"\b(?:how much|how many|which|what) (\w+\b)(?<!ed)|(?:['’]s| for an?| for the) (?:\w+ )?(\w+)\W*$",
+    re.IGNORECASE,
 )
 # These only say what sort of answer is wanted, so the answer need not repeat them.
 _SORTS = ASKING | set(
@@ -80,7 +81,7 @@ def _words_missing(question: str, said: set[str]) -> Iterator[float]:
         term for term in asked if len(term) > _STEM and any(s[: _STEM + 1] == term[: _STEM + 1] for s in said)
     }
     focus = {term for match in _FOCUS.finditer(question) for term in content_terms(match[1] or match[2])}
-    if focus & asked and not focus & said:
+    if focus & asked - said:
         yield _NO_FOCUS
     # In a short question every word counts.
     yield _NO_WORD * len(asked - said) / max(2, len(asked))

@@ -10,13 +10,16 @@ from researcher.core.errors import UsageError
 from researcher.core.events import Progress, Reporter
 from researcher.core.recorder import Recorder
 from researcher.core.requests import Options
-from researcher.core.results import Answer
+from researcher.core.results import Answer, Draft
 from researcher.resources import Resources
 from researcher.retrieval.query import Query
 
 
 def answer_each(resources: Resources, question: str, options: Options, report: Reporter) -> Iterator[Answer]:
-    documents = documents_in(resources.library.for_question(options.collections), options.within)
+    collections = resources.library.for_question(options.collections)
+    documents = documents_in(collections, options.within)
+    for warning in caveats(resources, collections, Draft(status="not_found")):
+        report.warn(warning)
     if not documents:
         fix = (
             "No file matches --in; `research list -v` shows their names."

@@ -9,7 +9,7 @@ from researcher.core.events import Reporter
 from researcher.ingest import removal
 from researcher.ingest.settling import locked
 from researcher.resources import Resources
-from researcher.store import documents, passages
+from researcher.store import passages, timeline
 from researcher.store.collection import Collection
 
 
@@ -31,15 +31,18 @@ def purge(resources: Resources, target: str | None, collection: str | None, repo
         raise UsageError(
             f"{target} is neither a collection nor an indexed path. `research list -v` shows them."
         )
-    paths, names, gone = [], [], []
+    paths: set[str] = set()
+    names: set[tuple[str, str]] = set()  # a collection and a file, by any name that it ever had
+    gone = []
     for holder, place in found:
-        held = removal.paths_under(holder, place) if place else list(documents.files(holder))
-        paths += held
-        names += [
-            document.file for document in passages.documents(holder).values() if document.path in set(held)
+        held = set(removal.paths_under(holder, place))
+        paths |= held
+        known = [(d.path, d.file) for d in passages.documents(holder).values()] + [
+            (c.path, c.file) for c in timeline.changes(holder)
         ]
+        names |= {(holder.name, file) for path, file in known if path in held}
     # The history first: if this is cut short, the collection still knows what to purge.
-    runs = resources.history.purge({*paths, *names})
+    runs = resources.history.purge(paths, names)
     for holder, place in found:
         if place:
             removal.purge(holder, place, report)
@@ -47,7 +50,9 @@ def purge(resources: Resources, target: str | None, collection: str | None, repo
             with locked(holder, report):
                 library.delete(holder)
             gone.append(holder.name)
-    return Purged(gone, paths, runs, saved_answers_citing(resources.settings.home, names))
+    return Purged(
+        gone, sorted(paths), runs, saved_answers_citing(resources.settings.home, [file for _, file in names])
+    )
 
 
 def _holders(scope: list[Collection], target: str) -> list[tuple[Collection, Path | None]]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import asdict
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -68,7 +68,7 @@ def recheck(
         for name in {source.collection for source in then.answer.sources} & set(researcher.collections()):
             researcher.index(collection=name)
         states = [state_of(resources, source) for source in then.answer.sources]
-        again = asdict(then.options) | {
+        again: dict[str, Any] = asdict(then.options) | {
             "thread": None,
             "review": False,
             "quotes": quotes or then.options.quotes,

@@ -57,10 +57,15 @@ def index(
         first, failed = True, False
         while first or watch:
             time.sleep(0 if first else _WATCH_SECONDS)
-            options = {"exclude": exclude, "apart": apart, "rebuild": rebuild and first}
             for summary in index_paths(
-                resources, paths or [], Reporter(listen), collection=collection, **options
-            ):  # type: ignore[arg-type]
+                resources,
+                paths or [],
+                Reporter(listen),
+                collection=collection,
+                exclude=exclude,
+                apart=apart,
+                rebuild=rebuild and first,
+            ):
                 for file, why in summary.skipped:
                     listen(Warned(f"skipped {file}: {why}"))
                 if first or any(getattr(summary, change) for change in _CHANGES):

@@ -130,7 +130,7 @@ def resume(
     with open_researcher(home, offline=offline, verbose=verbose) as researcher:
         answer = researcher.resume(run)
         deliver(researcher, answer, (), output, as_json=as_json)
-    raise Exit(NOTHING_FOUND if answer.status == "not_found" else 0)
+    raise Exit({"not_found": NOTHING_FOUND, "error": FAILURE}.get(answer.status, 0))
 
 
 def with_docs(

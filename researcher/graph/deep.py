@@ -133,4 +133,13 @@ def _report(question: str, findings: list[dict[str, Any]]) -> Answer:
         sent += answer.web_queries
     answered = [answer for answer in best.values() if answer.sources]
     missed = [a.question + (f" ({a.error})" if a.error else "") for a in best.values() if not a.sources]
-    return replace(report_of(question, answered, missed), web_queries=tuple(dict.fromkeys(sent)))
+    report = replace(report_of(question, answered, missed), web_queries=tuple(dict.fromkeys(sent)))
+    if errors := [answer.error for answer in best.values()] if not answered else []:
+        first = next(iter(best.values()))
+        return replace(
+            report,
+            route=first.route,
+            status="error" if all(errors) else "not_found",
+            error=errors[0] if all(errors) else None,
+        )
+    return report

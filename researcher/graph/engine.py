@@ -51,14 +51,27 @@ class Engine:
             {step.id: step for step in stored.steps},
             list(stored.model_calls),
         )
-        return self._run(stored.answer.run, stored.answer.question, stored.options, recorder, confirm)
+        return self._run(
+            stored.answer.run,
+            stored.answer.question,
+            stored.options,
+            recorder,
+            confirm,
+            stored.answer.web_queries,
+        )
 
     def close(self) -> None:
         if saver := vars(self).pop("_saver", None):
             saver.conn.close()
 
     def _run(
-        self, id: str, question: str, options: Options, recorder: Recorder, confirm: Confirm | None
+        self,
+        id: str,
+        question: str,
+        options: Options,
+        recorder: Recorder,
+        confirm: Confirm | None,
+        reviewed: tuple[str, ...] = (),
     ) -> Answer:
         report, keeps = Reporter(recorder), self._keeps and not options.dry_run
         at = datetime.now().astimezone().isoformat(timespec="seconds")
@@ -77,8 +90,9 @@ class Engine:
                 run.model()  # a named model that is missing is an error, before any work
             if not options.deep:
                 return answer_question(self._graph, run, resolved.question)
-            finished(Answer(run=id, question=question, status="paused"))  # what a kill leaves behind
-            return self._deeply(id, run, resolved, confirm, keeps)
+            # What a kill leaves behind.
+            finished(Answer(run=id, question=question, status="paused", web_queries=reviewed))
+            return self._deeply(id, run, resolved, reviewed, keeps)
 
         if thread := options.thread:
             saver = self._saver if self._keeps else self._unsaved
@@ -93,23 +107,25 @@ class Engine:
         report.emit(Finished(answer))
         return answer
 
-    def _deeply(self, id: str, run: Run, resolved: Resolved, confirm: Confirm | None, keeps: bool) -> Answer:
+    def _deeply(
+        self, id: str, run: Run, resolved: Resolved, reviewed: tuple[str, ...], keeps: bool
+    ) -> Answer:
         options = run.options
         borrowed = resolved.question != resolved.typed
 
         def ask(question: str, local: bool, dry_run: bool, report: Reporter) -> Answer:
             narrowed = replace(options, dry_run=dry_run, route="RAG" if local or borrowed else options.route)
-            asker = (lambda query, _: query) if options.review else confirm  # reviewed queries are approved
             step = Run(
                 self._resources,
                 self._registry,
                 narrowed,
                 report,
                 typed=question,
-                confirm=asker,
+                confirm=run.confirm,
                 findings=run.dispatcher.findings,
             )
-            step.may_fall_back = not options.review
+            if options.review:
+                step.may_fall_back, step.outbox.reviewed = False, reviewed
             return answer_question(self._graph, step, question)
 
         return research_deeply(
@@ -120,7 +136,10 @@ class Engine:
         """A thread that is named after a run begins with that run."""
         if not self._keeps or not (first := self._resources.history.find(thread)):
             return []
-        return [turn_of(resolve(self._resources, first.answer.question, []), first.answer)]
+        resolved = resolve(self._resources, first.answer.question, [])
+        if first.options.web == "never":  # then its words stay here now too
+            resolved = replace(resolved, typed="", basis=resolved.question)
+        return [turn_of(resolved, first.answer)]
 
     @cached_property
     def _saver(self) -> BaseCheckpointSaver[str]:

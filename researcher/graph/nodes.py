@@ -88,7 +88,12 @@ def synthesize(state: State, runtime: Runtime[Run]) -> State:
 def may_fall_back(state: State, run: Run) -> bool:
     decision = state["decision"]
     missed = state["synthesis"].draft.status == "not_found" and decision.route == "RAG"
-    is_open = WEB.name in run.registry.enabled and not run.outbox.closed and run.may_fall_back
+    is_open = (
+        WEB.name in run.registry.enabled
+        and not run.outbox.closed
+        and run.may_fall_back
+        and not run.options.within
+    )
     return (
         missed
         and is_open

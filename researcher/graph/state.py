@@ -1,6 +1,7 @@
 """What a question carries through the graph, and what its nodes may use."""
 
 import operator
+from dataclasses import dataclass, field
 from typing import Annotated, TypedDict
 
 from researcher.answer.synthesis import Synthesis
@@ -27,39 +28,37 @@ class State(TypedDict, total=False):
     draft: Draft
 
 
+@dataclass
 class Run:
     """One question's share of the outside world."""
 
-    def __init__(
-        self,
-        resources: Resources,
-        registry: Registry,
-        options: Options,
-        report: Reporter,
-        *,
-        typed: str,
-        confirm: Confirm | None = None,
-        findings: Findings | None = None,
-    ) -> None:
-        self.resources, self.registry, self.options, self.report = resources, registry, options, report
+    resources: Resources
+    registry: Registry
+    options: Options
+    report: Reporter
+    typed: str
+    confirm: Confirm | None = None
+    findings: Findings = field(default_factory=dict)
+    may_fall_back: bool = True
+
+    def __post_init__(self) -> None:
+        resources, options, settings = self.resources, self.options, self.resources.settings
         self.collections: list[Collection] = resources.library.for_question(options.collections)
-        self.may_fall_back = not options.within
-        settings = resources.settings
         # A collection's own rule binds whatever the flags say, and the strictest wins.
         own = [
             rules.web for c in self.collections if (rules := settings.collections.get(c.name)) and rules.web
         ]
         consent = max([options.web or settings.web, *own], key=("auto", "ask", "never").index)
-        self.outbox = Outbox(resources, typed, "RAG", consent, confirm, options.refresh)
+        self.outbox = Outbox(resources, self.typed, "RAG", consent, self.confirm, options.refresh)
         self.dispatcher = Dispatcher(
             resources,
-            registry,
+            self.registry,
             self.collections,
             self.outbox,
             self.model,
             options.within,
             options.as_of,
-            {} if findings is None else findings,
+            self.findings,
         )
 
     def model(self, tier: Tier = "standard", pinned: str | None = None) -> ChatModel | None:

@@ -67,14 +67,14 @@ class _Run:
         self._settings, self._collection, self._report = resources.settings, collection, report
         self._embedding = Embedding(resources, collection)
         self._known = documents.files(collection)
-        self._rebuild = rebuild
+        self._rebuild, self._barred = rebuild, resources.library.barred_to(collection)
         self._episode = datetime.now().astimezone().isoformat(timespec="milliseconds")
         self._has_ocr = importlib.util.find_spec("rapidocr") is not None
         self._gone: dict[str, str] = {}  # the names of documents whose files have gone, by path
         self._gone_digests: dict[str | None, list[str]] = {}
 
     def go(self, paths: Sequence[Path], exclude: Sequence[str] | None) -> None:
-        found, gone = survey(self._collection, paths, exclude, self._settings.home, self._report)
+        found, gone = survey(self._collection, paths, exclude, self._barred, self._report)
         self.skipped += found.skipped
         names = {document.path: document.file for document in passages.documents(self._collection).values()}
         renamed = [(f.file, path) for path, f in found.files.items() if names.get(path, f.file) != f.file]

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from researcher.core.errors import ModelError
+from researcher.core.errors import ModelError, UsageError
 from researcher.core.events import Reporter
 from researcher.core.results import IndexSummary
 from researcher.ingest.indexing import update
@@ -29,6 +29,11 @@ def index_paths(
     library = resources.library
     for name, chosen in destinations(resources, paths, collection).items():
         is_new, target = name not in library.names(), library.create(name)
+        if apart and not target.apart and chosen and not set(target.roots) <= set(chosen):
+            raise UsageError(
+                f"--apart would hide all of the collection {name}. Run `research remove` on that path, "
+                "then index it with `-c NEW_NAME --apart`."
+            )
         if apart:
             target.set_meta("apart", "yes")
         summary = update(resources, target, chosen, report, exclude=exclude, rebuild=rebuild)

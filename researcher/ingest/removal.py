@@ -14,10 +14,10 @@ def drop_documents(collection: Collection, paths: Iterable[Path | str]) -> None:
     embeddings.drop_unused(collection)
 
 
-def paths_under(collection: Collection, target: Path) -> list[str]:
+def paths_under(collection: Collection, target: Path | None) -> list[str]:
     """Of the files that it holds, or ever held."""
     known = {*documents.files(collection), *(change.path for change in timeline.changes(collection))}
-    return sorted(path for path in known if Path(path).is_relative_to(target))
+    return sorted(path for path in known if not target or Path(path).is_relative_to(target))
 
 
 def purge(collection: Collection, target: Path, report: Reporter) -> None:

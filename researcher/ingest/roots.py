@@ -34,7 +34,11 @@ def destinations(resources: Resources, paths: Sequence[Path], name: str | None) 
 
 
 def survey(
-    collection: Collection, paths: Sequence[Path], exclude: Sequence[str] | None, home: Path, report: Reporter
+    collection: Collection,
+    paths: Sequence[Path],
+    exclude: Sequence[str] | None,
+    barred: Sequence[Path],
+    report: Reporter,
 ) -> tuple[Scan, list[str]]:
     """What is there now, and the paths of the known files that no longer are."""
     roots, known, found = documents.exclusions(collection), list(documents.files(collection)), Scan()
@@ -42,6 +46,12 @@ def survey(
     for start in starts:
         root = next((root for root in roots if start.is_relative_to(root)), start)
         globs = roots.get(root, []) if exclude is None else [glob for glob in exclude if glob]
+        if exclude is not None and start != root:  # a subfolder adds to its root's list
+            globs = list(
+                dict.fromkeys(
+                    roots[root] + [f"{start.relative_to(root).as_posix()}/{glob}" for glob in globs]
+                )
+            )
         if roots.get(root) != globs:
             inner = [other for other in roots if other != root and other.is_relative_to(root)]
             with collection.db.transaction():
@@ -56,7 +66,7 @@ def survey(
             )
             found.unreachable.append(root)
         elif start.exists():
-            scan(start, root, globs, home, found)
+            scan(start, root, globs, barred, found)
     absent = (Path(path) for path in known if path not in found.files)
     return found, [
         str(path)

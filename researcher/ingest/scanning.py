@@ -2,15 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from researcher.core.globs import matches
 from researcher.ingest.reading import SUFFIXES
 from researcher.store.documents import FileRecord
-
-_OWN_STORES = ("collections", "web_cache", "history")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +47,10 @@ def is_as_recorded(record: FileRecord) -> bool:
         return False
 
 
-def scan(start: Path, root: Path, exclude: Sequence[str], home: Path, found: Scan) -> None:
-    """Add what is at or under `start`, which lies in `root`, to `found`."""
+def scan(start: Path, root: Path, exclude: Sequence[str], barred: Iterable[Path], found: Scan) -> None:
+    """Add what is at or under `start`, which lies in `root`, to `found`. `barred` folders are left out."""
     base = root if root.is_dir() else root.parent
-    seen = {(home / name).resolve() for name in _OWN_STORES}
+    seen = {path.resolve() for path in barred} - {root}
     waiting, linked = [start], list[Path]()
     while waiting or linked:
         # Links come last, so that a file is known by its real place where it has one here.
@@ -61,6 +59,7 @@ def scan(start: Path, root: Path, exclude: Sequence[str], home: Path, found: Sca
         if path != start and matches(file, exclude):
             continue
         try:
+            path.stat()  # a link to a drive that isn't mounted is unreachable, not deleted
             if path.is_dir():
                 if (real := path.resolve()) not in seen and not (
                     real != start and start.is_relative_to(real)

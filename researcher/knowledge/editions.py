@@ -1,6 +1,8 @@
 """What a document says of itself: when it was made, when it applies, and whether it changes another."""
 
 import re
+from datetime import timedelta
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from researcher.core.document import Document, Passage
@@ -18,7 +20,8 @@ _APPLIES = re.compile(
 _FROM = re.compile(r"\b(?:from|as of|dal|ab|partir de)(?: the)? $", re.IGNORECASE)
 _OF_ANOTHER = re.compile(r"(?:supersed|replac|amend(?:s|ing)|var(?:ies|ying)|cancel)[^.]*$", re.IGNORECASE)
 _ITSELF = re.compile(
-    r"\b(?:this|these|the (?:changes?|amendments?|new \w+)|il presente|diese[rs]?)\b|^\W*(?:it|they)\b",
+    r"\b(?:this|these|the (?:changes?|amendments?|new \w+)|"
+    r"il presente|diese[rs]?)\b|^\W*(?:it|they)\b(?! was)",
     re.IGNORECASE,
 )
 _DRAFT = re.compile(
@@ -62,7 +65,8 @@ def extract(document: Document, passages: list[Passage], file: str) -> Edition:
     return Edition(
         made=_made(name, opening),
         effective=next(filter(None, map(applies_from, own)), None),
-        draft=relation != "decides" and any(_DRAFT.search(line) for line in [name, folders, *banner]),
+        # Minutes mention drafts and proposals without being one.
+        draft=any(map(_DRAFT.search, [name, folders, *(() if relation == "decides" else banner)])),
         relation=relation,
         target=target,
     )
@@ -79,6 +83,16 @@ def applies_from(sentence: str, *, loosely: bool = False) -> str | None:
             loosely or not _OF_ANOTHER.search(before) or re.search(r"\bwith effect|\band\b", before)
         ):
             return dated.first.isoformat()
+    return None
+
+
+def lapses_on(sentence: str) -> str | None:
+    """The first day on which a change "from DATE until DATE" no longer holds."""
+    for start, end in pairwise(full_dates(sentence)):
+        if re.fullmatch(
+            r",? (?:until|to|through|till|up to)(?: and including)? ", sentence[start.end : end.start]
+        ):
+            return (end.last + timedelta(1)).isoformat()
     return None
 
 
@@ -101,6 +115,8 @@ def _relation(name: str, sentences: list[str]) -> tuple[str, str]:
         and not _NO_DOCUMENT.search(sentence)
         and not re.search(r"\b(?:may|not|to|shall|can)\b", sentence[: found.start()])
     }
+    if re.search(r"(?i)\b(?:minutes|meeting)\b", name):
+        return "decides", ""
     if _AMENDMENT.search(name) or "amends" in stated:
         return "amends", stated.get("amends", "")
     if "replaces" in stated:

@@ -16,6 +16,7 @@ _EDITION_WORDS = frozenset(
     {"edition", "version", "revised", "revision", "rev", "updated", "new", "old", "final", "issue", "copy"}
     | {"spring", "summer", "autumn", "winter", "first", "second", "third", "amended", "restated"}
 )
+_CONTRACTS = frozenset(terms("agreement contract lease order"))
 _OPENING_PASSAGES = 3
 _MOST_EDITIONS = 24  # more with one title are copies of a form, such as invoices
 _LEAST_TITLE_SHARE = 0.5
@@ -80,11 +81,12 @@ class _Shelf:
             yield Descent(id, edition.relation, ranked[0][2], edition.since)
 
     def unstated(self) -> Iterator[Descent]:
-        """Documents of one title and the same parties, where the later says from when it applies."""
+        """Documents of one title, where the later says from when it applies."""
         series: dict[object, list[int]] = defaultdict(list)
         for id, named in self._subjects.items():
-            if named:
-                series[named, self._parties[id]].append(id)
+            # Two contracts of one title are two contracts, unless one says that it replaces the other.
+            if named and not self._parties[id] and not named & _CONTRACTS:
+                series[named].append(id)
         for ids in series.values():
             if len(ids) > _MOST_EDITIONS:
                 continue

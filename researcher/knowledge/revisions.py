@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from researcher.knowledge.editions import applies_from
+from researcher.knowledge.editions import applies_from, lapses_on
 from researcher.knowledge.lineage import find_lineage
 from researcher.knowledge.links import parties_by_document
 from researcher.knowledge.statements import Likeness, Statement, statements_in, statements_of
@@ -26,21 +26,24 @@ _CHANGE = re.compile(
     r"becomes?|new|reads?|sostituit\w|modificat\w)\b",
     re.IGNORECASE,
 )
-_DECIDED = re.compile(r"\b(?:agreed|resolved|decided|approved|voted|carried|adopted)\b", re.IGNORECASE)
+_DECIDED = re.compile(
+    r"\b(?:agreed|resolved|decided|approved|voted (?:for|to|in favour)|carried|passed|adopted)\b",
+    re.IGNORECASE,
+)
 _WHOLLY = re.compile(
     r"\b(?:deleted|revoked|struck|no longer appl\w+|ceases? to apply|"
     r"entirety|the following|as follows|to read)\b",
     re.IGNORECASE,
 )
 _NOT_DECIDED = re.compile(
-    r"\b(?:propos\w+|suggest\w+|ask\w+|request\w+|recommend\w*|reject\w+|defeated|deferred|consider\w*|"
+    r"\b(?:motion|propos\w+|suggest\w+|ask\w+|request\w+|recommend\w*|reject\w+|defeated|deferred|consider\w*|"
     r"discuss\w*|draft|whether|might|could|would)\b",
     re.IGNORECASE,
 )
 _NO_CHANGE = re.compile(
     r"\b(?:unchanged|unaffected|remains?|stays?|not (?:been |"
     r"be )?(?:alter|chang|affect|amend|agreed|approved|carried)"
-    r"|nothing was|no decision|was (?:rejected|defeated|lost))",
+    r"|nothing was|no decision|was (?:rejected|defeated|lost)|failed\W*$|voted against)",
     re.IGNORECASE,
 )
 _ABOUT_ITSELF = re.compile(
@@ -97,17 +100,13 @@ def _amended(
         labels = [r.label for r in find_references(f"{instruction.text} {instruction.heading}")][:1]
         clause = [s for s in original if labels and f"{s.label}.".startswith(f"{labels[0]}.")]
         since = next(filter(None, (applies_from(s.text, loosely=True) for s in wording)), None) or effective
-        if (
-            clause
-            and _WHOLLY.search(instruction.text)
-            and not re.search(r"\b(?:add|insert)", instruction.text)
-        ):
-            if "words" not in instruction.text:
-                for old in clause:
-                    yield _Revision(
-                        old, max(wording[1:] or wording, key=lambda new: likeness(old, new)), since
-                    )
-                continue
+        in_part = re.search(r"\b(?:add|insert|words)", instruction.text)
+        if clause and _WHOLLY.search(instruction.text) and not in_part:
+            for whole in clause:
+                yield _Revision(
+                    whole, max(wording[1:] or wording, key=lambda new: likeness(whole, new)), since
+                )
+            continue
         for new in wording:
             if _ABOUT_ITSELF.search(new.text) or (
                 _NO_CHANGE.search(new.text) and not _CHANGE.search(new.text)
@@ -115,6 +114,8 @@ def _amended(
                 continue
             least = _ALIKE_IN_A_CHANGE if _CHANGE.search(new.text) else _ALIKE
             old = _closest(new, clause, likeness, 0) or _closest(new, [*original, *amended], likeness, least)
+            if not old and clause and new is instruction and _CHANGE.search(new.text) and not in_part:
+                old = max(clause, key=lambda each: likeness(each, new))  # a change of words, not of a figure
             if old:
                 yield _Revision(old, new, applies_from(new.text, loosely=True) or since)
 
@@ -146,7 +147,7 @@ def _reissued(old: list[Statement], new: list[Statement], descent: Descent) -> I
     for statement in old:
         for term in statement.topic:
             by_term[term].append(statement)
-    unchanged, taken = {statement.text for statement in old}, set()
+    unchanged, taken = {statement.text for statement in old}, set[Statement]()
     pairs = [
         (likeness(before, after), before, after)
         for after in new
@@ -223,3 +224,8 @@ def _versions(revisions: list[_Revision], editions: dict[int, timeline.Edition])
         for s in clause:
             place = None if unclear else places.index(order[s])
             yield Version(number, place, s.passage_id, s.text, since.get(s, editions[s.document_id].since))
+        # When the last change is for a time only, what it replaced comes back.
+        ends = [end for s in clause if order[s] == places[-1] and (end := lapses_on(s.text))]
+        for s in clause if ends and not unclear and len(places) > 1 else ():
+            if order[s] == places[-2]:
+                yield Version(number, len(places), s.passage_id, s.text, ends[0])

@@ -45,7 +45,9 @@ def completed(resources: Resources, found: list[Evidence], query: Query) -> list
     for evidence in found:
         collection = resources.library.open(evidence.collection or "")
         for piece in in_force.by_version(collection, evidence, query.day.isoformat()):
-            pieces.setdefault((piece.side, piece.collection, piece.passage_id, piece.text), piece)
+            pieces.setdefault(
+                (piece.side, piece.collection, piece.passage_id, piece.text, piece.standing), piece
+            )
     return list(pieces.values())
 
 

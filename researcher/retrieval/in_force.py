@@ -63,7 +63,11 @@ def by_version(collection: Collection, evidence: Evidence, day: str) -> list[Evi
                 )
             )
     kept = tuple(note for note in evidence.notes if not note.startswith("in part"))
-    rest = [replace(evidence, text=piece, notes=kept) for piece in pieces if piece]
+    rest = [
+        replace(evidence, text=piece, notes=kept)
+        for piece in pieces
+        if piece and piece not in (evidence.section or "")
+    ]
     return [*versioned, *rest] if versioned else [evidence]
 
 

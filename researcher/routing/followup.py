@@ -9,6 +9,7 @@ from researcher.core.evidence import Evidence
 from researcher.language.dates import find_dates
 from researcher.language.questions import names_in, wanted_kind
 from researcher.language.references import find_references
+from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
 from researcher.resources import Resources
 from researcher.retrieval.query import without
@@ -44,6 +45,11 @@ class Resolved:
     typed: str  # built from the user's own words alone: all that may become a web query
     as_of: date | None = None
     subject: str = ""  # what a later "it" stands for, in the user's words
+    basis: str = ""  # `question` less any words of an answer, where that differs from `typed`
+
+    @property
+    def wording(self) -> str:
+        return self.basis or self.typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,24 +64,24 @@ def resolve(resources: Resources, question: str, turns: Sequence[Turn]) -> Resol
     if not turns:
         return alone
     last = turns[-1]
-    previous, subject = last.resolved.typed, last.resolved.subject
+    previous, subject = last.resolved.wording, last.resolved.subject
     if shifted := _other_time(question, last):
         return shifted
     opening = _GOES_ON.match(question)
     rest = question[opening.end() :].strip(" ?.") if opening else question
     if other := _THE_OTHER.search(question):
         earlier = [
-            n[0] for turn in reversed(turns) for n in names_in(turn.resolved.typed) if n[0] not in previous
+            n[0] for turn in reversed(turns) for n in names_in(turn.resolved.wording) if n[0] not in previous
         ]
         if earlier:
             rest, question = (text.replace(other[0], earlier[0]) for text in (rest, question))
     if opening and _is_fragment(rest) and (swapped := _swapped(previous, rest)):
-        return Resolved(
-            swapped, swapped, None if find_dates(rest) else last.resolved.as_of, _subject(swapped)
+        return _reworded(
+            swapped, question, last, None if find_dates(rest) else last.resolved.as_of, _subject(swapped)
         )
     if supposing := re.match(r"(?i)\W*(?:and |but )?what (if .*)", question):
         extended = _extended(previous, supposing[1].strip(" ?."))
-        return Resolved(extended, extended, last.resolved.as_of, subject)
+        return _reworded(extended, question, last, last.resolved.as_of, subject)
     if names_in(f"x {rest}" if opening else question) and not re.search(
         r"\b(?:compare|than|same)\b", question
     ):
@@ -95,16 +101,37 @@ def resolve(resources: Resources, question: str, turns: Sequence[Turn]) -> Resol
         or find_references(question)
         or _stays_in(resources, question, last)
     ):
-        return _about(rest + "?" if opening else question, subject, last, subject)
+        # "And the rent?" brings its own topic, and borrows only a name.
+        own_topic = (
+            opening and _is_fragment(rest) and not _REFERS_BACK.search(rest) and not names_in(previous)
+        )
+        topic = "" if own_topic else subject
+        return _about(rest + "?" if opening else question, topic, last, topic or _topic(rest))
     return alone
 
 
 def _about(question: str, topic: str, last: Turn, subject: str) -> Resolved:
-    typed = f"{question} ({topic})"[:_MOST_CHARS] if topic else question
+    basis = f"{question} ({topic})"[:_MOST_CHARS] if topic else question
     person = re.search(r"\b(?:he|him|his|she|her)\b", question, re.IGNORECASE)
     # A name from an answer helps to search the documents, but never leaves the machine.
-    full = f"{question} ({last.facts[0]}, {topic})" if person and last.facts else typed
-    return Resolved(full, typed, last.resolved.as_of, subject)
+    full = f"{question} ({last.facts[0]}, {topic})" if person and last.facts else basis
+    return Resolved(full, _typed(last, question), last.resolved.as_of, subject, basis)
+
+
+def _reworded(text: str, question: str, last: Turn, as_of: date | None, subject: str) -> Resolved:
+    """The last question with a change. It may leave as it stands only if that one could."""
+    return Resolved(
+        text,
+        _typed(last, question) if last.resolved.basis else text,
+        as_of,
+        subject,
+        text if last.resolved.basis else "",
+    )
+
+
+def _typed(last: Turn, question: str) -> str:
+    """Whole sentences, so that the guard still sees which of them are about the user's own affairs."""
+    return " ".join(split_sentences(f"{last.resolved.typed}\n{question}")[-3:])
 
 
 def _subject(question: str) -> str:
@@ -146,7 +173,9 @@ def _extended(previous: str, phrase: str) -> str:
 
 def _other_time(question: str, last: Turn) -> Resolved | None:
     """Moves the last question to the day before its answer took effect, or to the day when it will change."""
-    day = None
+    day, new = None, set(content_terms(_LATER.sub("", _EARLIER.sub("", question)))) - ASKING
+    if len(new - set(terms(last.resolved.wording))) > 1:
+        return None  # a new question that happens to say "originally"
     if _EARLIER.search(question):
         since = next((s.effective for s in last.sources if s.standing == "current" and s.effective), None)
         day = date.fromisoformat(since) - timedelta(1) if since else None
@@ -155,14 +184,10 @@ def _other_time(question: str, last: Turn) -> Resolved | None:
         day = date.fromisoformat(since) if since else None
     else:
         return None
-    dates = {
-        term
-        for text in [last.resolved.typed]
-        for d in find_dates(text)
-        for term in terms(text[d.start : d.end])
-    }
-    again = without(last.resolved.typed, dates | {"today", "now", "current"})
-    return Resolved(again, again, day or last.resolved.as_of, last.resolved.subject)
+    previous = last.resolved.wording
+    dates = {term for dated in find_dates(previous) for term in terms(previous[dated.start : dated.end])}
+    again = without(previous, dates | {"today", "now", "current"})
+    return _reworded(again, question, last, day or last.resolved.as_of, last.resolved.subject)
 
 
 def _stays_in(resources: Resources, question: str, last: Turn) -> bool:
@@ -170,7 +195,7 @@ def _stays_in(resources: Resources, question: str, last: Turn) -> bool:
     asked = set(content_terms(question)) - ASKING
     for source in last.sources[:1]:
         if (
-            names_in(last.resolved.typed)
+            names_in(last.resolved.wording)
             and source.document_id
             and source.collection in resources.library.names()
         ):

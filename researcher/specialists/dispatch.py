@@ -70,7 +70,7 @@ class Dispatcher:
         stack: tuple[str, ...],
     ) -> None:
         try:
-            found = []
+            found: list[Evidence] = []
             for text in self._questions_for(specialist, question, report):
                 tools = self._tools(specialist, report, stack)
                 task = Task(question=text, as_of=self.as_of, within=self.within, report=report, _tools=tools)

@@ -24,6 +24,7 @@ class Outbox:
     confirm: Confirm | None = None  # None in a script
     refresh: bool = False
     falling_back: bool = False
+    reviewed: Sequence[str] | None = None  # after --review, the only queries that may leave
     sent: list[str] = field(default_factory=list)
     _one_prompt: threading.Lock = field(default_factory=threading.Lock)
 
@@ -35,7 +36,11 @@ class Outbox:
         return outgoing(self.resources, self.typed, self.route).queries
 
     def would_send(self) -> tuple[str, ...]:
-        return () if self.closed or (self.consent == "ask" and not self.confirm) else self.planned()
+        return (
+            ()
+            if self.closed or (self.consent == "ask" and not self.confirm and self.reviewed is None)
+            else self.planned()
+        )
 
     def release(self, report: Reporter) -> Sequence[str]:
         """The queries that may leave now. They count as sent."""
@@ -47,6 +52,8 @@ class Outbox:
         queries = list(cleared.queries)
         if not queries:
             report.warn("nothing was sent to the web: no useful query is left without the private terms.")
+        elif self.reviewed is not None:
+            queries = [query for query in queries if query in self.reviewed]
         elif self.confirm and (self.consent == "ask" or cleared.removed or self.falling_back):
             why = f"Taken out: {', '.join(cleared.removed)}." if cleared.removed else ""
             why = "Your documents don't say." if self.falling_back else why

@@ -1,7 +1,7 @@
 """Past runs, conversations and paused research, in one database."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,26 +96,34 @@ class History:
         self._db.many("DELETE FROM runs WHERE thread = ?", [(name,)])
         self._db.scrub()
 
-    def purge(self, texts: Iterable[str]) -> int:
-        """Delete every run, thread and checkpoint that holds one of these texts, and count the runs."""
-        columns = {"checkpoints": "checkpoint", "writes": "value"}
+    def purge(self, paths: Set[str], names: Set[tuple[str, str]]) -> int:
+        """Delete the runs that hold or name these files, with their threads and checkpoints, and count them.
+
+        Each of `names` is a collection and a file.
+        """
+        files = {file for _, file in names}
         with self._db.transaction():
-            before = self._db.value("SELECT count(*) FROM runs")
-            for text in texts:
-                in_json = msgspec.json.encode(text).decode()[1:-1]
-                held = self._db.rows(
-                    "DELETE FROM runs WHERE instr(record, ?) RETURNING id, thread", [in_json]
+            doomed, checkpoints = set(), set()
+            for run in self.runs():
+                answer = run.answer
+                cites = any(
+                    s.path in paths or (s.collection, s.file) in names
+                    for s in (*answer.sources, *answer.closest)
                 )
-                doomed = {THREAD + thread if thread else DEEP + id for id, thread in held}
-                for table in self._checkpoint_tables():
-                    sql = f"SELECT thread_id FROM {table} WHERE instr({columns[table]}, ?)"
-                    doomed |= {id for (id,) in self._db.rows(sql, [text.encode()])}
-                for thread_id in doomed:
-                    self.drop_checkpoints(thread_id)
-                    self._db.rows("DELETE FROM runs WHERE ? || id = ?", [DEEP, thread_id])
-            purged = before - self._db.value("SELECT count(*) FROM runs")
+                if cites or any(f" {file}" in f" {warning}" for warning in answer.warnings for file in files):
+                    doomed.add(answer.run)
+                    checkpoints |= {DEEP + answer.run, THREAD + (run.options.thread or answer.run)}
+            for table in self._checkpoint_tables():
+                column = "value" if table == "writes" else "checkpoint"
+                for id, data in self._db.rows(f"SELECT thread_id, {column} FROM {table}"):
+                    if any(text.encode() in data for text in (*paths, *(f"/{file}" for file in files))):
+                        checkpoints.add(id)
+                        doomed |= {id.removeprefix(DEEP)} if id.startswith(DEEP) else set()
+            for id in checkpoints:
+                self.drop_checkpoints(id)
+            self._db.many("DELETE FROM runs WHERE id = ?", [(id,) for id in doomed])
         self._db.scrub()
-        return int(purged)
+        return len(doomed)
 
     def close(self) -> None:
         self._db.close()

@@ -66,6 +66,11 @@ class Library:
         deepest = max(depths.values(), default=0)
         return [each for each, depth in depths.items() if depth == deepest > 0]
 
+    def barred_to(self, collection: Collection) -> list[Path]:
+        """The folders that it never takes in: our own stores, and what another collection keeps apart."""
+        apart = [root for each in self.own() if each.apart and each is not collection for root in each.roots]
+        return [*(self._settings.home / name for name in ("collections", "web_cache", "history")), *apart]
+
     def name_for(self, folder: Path, reserved: Sequence[str] = ()) -> str:
         """An unused name: the folder's, with its parents' in front as needed."""
         taken = {name.casefold() for name in [*self.names(), *reserved]}

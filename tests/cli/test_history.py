@@ -46,3 +46,13 @@ def test_the_stores_are_for_the_owner_alone(cli, indexed):
     indexed(SECRET)
     cli(*ASK, "-o", "md")
     assert [path for path in [cli.home, *cli.home.rglob("*")] if path.stat().st_mode & 0o077] == []
+
+
+def test_remove_follows_a_renamed_file_and_spares_a_like_name(cli, indexed):
+    docs = indexed(SECRET | {"old-vault.md": "Dogs must be fed at noon."})
+    cli(*ASK, "--in", "vault.md")
+    kept = cli("When are dogs fed?", "--route", "rag", "--in", "old-*", "--json").json["run"]
+    (docs / "vault.md").rename(docs / "safe.md")
+    cli("index")
+    cli("remove", docs / "safe.md")
+    assert cli("history", "--json").json["run"] == kept

@@ -50,3 +50,20 @@ def test_words_of_an_earlier_answer_never_become_a_query(bakery, fake_web):
     last_of(bakery, "Who is Head Baker?")
     bakery("--thread", "t", "--route", "web", "What is the usual wage for someone like him?")
     assert fake_web.queries and "wrenfield" not in str(fake_web.queries).lower()
+
+
+def test_a_follow_up_does_not_turn_ones_own_figures_into_a_query(bakery, fake_web):
+    bakery.env = fake_web.env
+    last_of(bakery, "Is my salary of 87000 euros written down?")
+    bakery("--thread", "t", "--route", "web", "What are the latest tax rules on it?")
+    assert fake_web.queries and "87000" not in str(fake_web.queries)
+
+
+def test_a_new_topic_is_not_taken_for_the_old(bakery):
+    assert "£2,650" in last_of(bakery, "How much is the deposit?", "and the rent?")["answer"][:80]
+    assert (
+        "£7,200"
+        not in last_of(bakery, "How much is the deposit?", "Which flour is used to bake bread?", thread="u")[
+            "answer"
+        ]
+    )

@@ -48,7 +48,7 @@ def test_after_a_kill_no_finished_step_is_repeated(bakery, fake_web, fake_ollama
     run = bakery.spawn(
         "When does Harrowgill deliver? What is the boiling point of liquid nitrogen?",
         "--deep",
-        env={"RESEARCHER_SEARCH_TIMEOUT": "120"},
+        env={"RESEARCHER_SEARCH_TIMEOUT": "40"},
     )
     stored = bakery.home / "history"
     while run.poll() is None and not (
@@ -62,3 +62,12 @@ def test_after_a_kill_no_finished_step_is_repeated(bakery, fake_web, fake_ollama
     report = bakery("resume", "last", "--json").json
     assert "Mondays" in report["answer"] and "196" in report["answer"]
     assert not any("Harrowgill" in prompt for prompt in fake_ollama.prompts)
+
+
+def test_a_query_that_the_plan_did_not_show_is_not_sent(bakery, fake_web):
+    bakery.env = fake_web.env
+    assert not bakery("What is the boiling point of argon?", "--review", "--offline", "--json").json[
+        "web_queries"
+    ]
+    bakery("resume", "last")
+    assert not fake_web.requests

@@ -277,3 +277,18 @@ def test_a_collection_in_another_language_gets_a_suggestion(cli, tmp_path):
         "bancario entro il quinto giorno lavorativo."
     )
     assert "multilingual" in cli("index", write_files(tmp_path / "it", {"affitto.txt": text})).err
+
+
+def test_what_was_kept_out_stays_out_and_a_dangling_link_deletes_nothing(cli, tmp_path):
+    docs = write_files(
+        tmp_path / "docs", NOTES | {"secret.md": "A secret.", "client/c.txt": "A client's file."}
+    )
+    drive = write_files(tmp_path / "drive", {"far.txt": "On another drive."})
+    (docs / "link").symlink_to(drive)
+    cli("index", docs / "client", "--apart")
+    cli("index", docs, "--exclude", "secret*")
+    cli("index", docs / "sub", "--exclude", "*.tmp")
+    assert cli("index", docs / "sub", "--apart").code == 2
+    drive.rename(tmp_path / "unmounted")
+    cli("index")
+    assert cli("list", "-c", "docs", "--json").json["files"] == ["link/far.txt", "sub/fees.txt", "tides.md"]

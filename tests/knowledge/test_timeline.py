@@ -116,3 +116,32 @@ def test_insights(cli, indexed):
     )
     assert "gas certificate" in said["upcoming"] and "£1,500" in said["upcoming"]
     assert "£900" in said["superseded"] and "Fire Safety Policy" in said["missing"]
+
+
+def test_a_change_for_a_time_lapses_and_a_change_of_words_counts(cli, indexed):
+    deed = (
+        "VARIATION OF THE TENANCY AGREEMENT\n\nDated 5 May 2023.\n\n"
+        "1. From 1 June 2023 until 31 August 2023 the rent is reduced to £800 each month.\n\n"
+        "2. Clause 2 is amended so that a cat may be kept in the flat."
+    )
+    indexed({"tenancy.txt": TENANCY["tenancy.txt"], "deed.txt": deed})
+    assert "£800" in first_line(cli, "How much is the rent?", "--as-of", "2023-08-31")
+    assert "£900" in first_line(cli, "How much is the rent?")
+    assert "a cat" in first_line(cli, "May animals be kept in the flat?")
+
+
+def test_draft_minutes_failed_motions_and_sister_contracts_change_nothing(cli, indexed):
+    contract = "# Cleaning Agreement\n\nEffective 1 May {}.\n\nThe fee for the {} depot is £{} a week."
+    indexed(
+        {
+            "rules.txt": CLUB["rules.txt"],
+            "a.md": CLUB["agm-2022.md"].replace("# Minutes", "# DRAFT Minutes"),
+            "b.md": (
+                "# Minutes, 1 May 2023\n\nA motion was put to raise the "
+                "annual subscription for adults to £200. It failed."
+            ),
+            "north.md": contract.format(2020, "North", 400),
+            "south.md": contract.format(2022, "South", 650),
+        }
+    )
+    assert "superseded" not in [insight["kind"] for insight in cli("insights", "--json").lines]
