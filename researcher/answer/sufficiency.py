@@ -45,8 +45,9 @@ def answers(
     """`leniently` is for one side of a larger question, which no quotation can answer whole."""
     asked = quote.source.asked or question
     said = _said(resources, quote, evidence)
+    no_fact = _NO_FACT if wanted_kind(question) and not quote.facts else 0
     # People describe their own case in their own words, where the cross-encoder looks for the document's.
-    if _OWN_CASE.search(question) and quote.likeness >= _PARAPHRASE_LIKENESS:
+    if _OWN_CASE.search(question) and not no_fact and quote.likeness >= _PARAPHRASE_LIKENESS:
         needed = _NEEDED_OF_A_PARAPHRASE
     else:
         needed = _NEEDED + (_FOR_ONE_SIDE if leniently else sum(_words_missing(asked, said)))
@@ -55,7 +56,6 @@ def answers(
         return (
             quote.relevance >= needed + (_NO_NAME if _NO_CODE in doubts and not quote.source.url else 0) / 2
         )
-    no_fact = _NO_FACT if wanted_kind(question) and not quote.facts else 0
     return quote.relevance >= needed + max(doubts, default=0) + no_fact + _date_missing(question, quote, said)
 
 

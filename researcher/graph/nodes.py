@@ -9,7 +9,7 @@ from researcher.core.errors import ResearcherError, UsageError
 from researcher.core.events import RouteChosen
 from researcher.core.results import Tier
 from researcher.graph.state import Run, State
-from researcher.language.questions import is_comparison, parts_of, wanted_kind
+from researcher.language.questions import asks_for_a_fact, is_comparison, parts_of, wanted_kind
 from researcher.retrieval.reranking import plainly_answering
 from researcher.routing.router import Decision, choose_route
 from researcher.specialists.builtin import MEMORY, RAG, WEB
@@ -28,6 +28,8 @@ def orchestrate(state: State, runtime: Runtime[Run]) -> State:
             decision = Decision("RAG", "it asks about earlier research", own_affairs=True)
         else:
             decision = choose_route(run.resources, run.collections, question, step, lambda: run.model("fast"))
+        if decision.route == "NONE" and not route and run.collections and asks_for_a_fact(question):
+            decision = Decision("RAG", "it asks for a fact, so your documents are tried", own_affairs=True)
         step.emit(RouteChosen(decision.route, decision.reason))
     run.outbox.route = decision.route
     if decision.route == "NONE":

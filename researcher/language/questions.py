@@ -82,6 +82,17 @@ def is_post(name: str) -> bool:
     return bool(_POST.search(name))
 
 
+def asks_for_a_fact(question: str) -> bool:
+    """Unlike a sum, which has two figures of its own, or a remark to the listener."""
+    is_sum = len(re.findall(r"\d+", question)) > 1 and len(content_terms(question)) < 6
+    return (
+        bool(wanted_kind(question))
+        and not is_sum
+        and not re.search(r"(?i)\byour?\b", question)
+        and len(question.split()) > 5
+    )
+
+
 def is_comparison(question: str) -> bool:
     return bool(_COMPARING.search(question))
 

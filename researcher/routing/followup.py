@@ -36,6 +36,7 @@ _LATER = re.compile(
 )
 _THE_OTHER = re.compile(r"\bthe other(?: \w+)?", re.IGNORECASE)
 _PREPOSITION = re.compile(r"(?:in|for|at|on|with|under|from|to|if|during|per|a)\b", re.IGNORECASE)
+_FRAME = re.compile(r"(how \w+(?: \w+){0,2}?) (?:do|does|did|will|is|are|can|must)\b", re.IGNORECASE)
 _MOST_CHARS = 400
 
 
@@ -168,6 +169,10 @@ def _swapped(previous: str, fragment: str) -> str | None:
 
 def _extended(previous: str, phrase: str) -> str:
     asked, bracket, about = previous.partition(" (")
+    # Where a name carries the topic, the phrase takes the place of what was asked about: "How much
+    # for children?"
+    if (frame := _FRAME.match(asked)) and names_in(previous):
+        return f"{frame[1]} {phrase}? ({_subject(previous)})"
     return f"{asked.rstrip(' ?.')[-_MOST_CHARS:]} {phrase}?{bracket}{about}"
 
 
