@@ -46,6 +46,7 @@ def answers(
     asked = quote.source.asked or question
     said = _said(resources, quote, evidence)
     no_fact = _NO_FACT if wanted_kind(question) and not quote.facts else 0
+    no_fact *= 2 if " | " in quote.source.text else 1  # a row can't say it in other words
     # People describe their own case in their own words, where the cross-encoder looks for the document's.
     if _OWN_CASE.search(question) and not no_fact and quote.likeness >= _PARAPHRASE_LIKENESS:
         needed = _NEEDED_OF_A_PARAPHRASE
