@@ -28,4 +28,6 @@ def test_the_python_example_runs(cli, monkeypatch, capsys):
 
 def test_every_setting_is_described():
     manual = (ROOT / "docs/settings.md").read_text()
-    assert [f.name for f in dataclasses.fields(Settings) if not re.search(rf"[`\[](--)?{f.name}\b", manual)] == []
+    assert [
+        f.name for f in dataclasses.fields(Settings) if not re.search(rf"[`\[](--)?{f.name}\b", manual)
+    ] == []

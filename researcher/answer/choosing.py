@@ -8,11 +8,14 @@ from researcher.answer.facts import facts_in
 from researcher.answer.quotes import Quote, quotes_of
 from researcher.core.evidence import Evidence
 from researcher.language.questions import wanted_kind
+from researcher.language.values import find_values
 from researcher.language.words import content_terms
 from researcher.resources import Resources
 
 _READ = 24
 _PASSAGE, _LIKENESS, _FACT, _COVER = 20.0, 6.0, 3.0, 3.0  # in the cross-encoder's logits
+_SUBSTANCE = 5.0
+_ON_A_TOPIC = re.compile(r"\b(?:says?|states?) (?:about|on|regarding)\b", re.IGNORECASE)
 _LONGEST = 1200
 
 
@@ -25,6 +28,11 @@ def ranked_quotes(resources: Resources, question: str, evidence: Sequence[Eviden
         asked = set(content_terms(quote.source.asked or question))
         covered = len(asked.intersection(content_terms(_in_context(quote, question)))) / max(1, len(asked))
         score = _PASSAGE * (quote.source.score - best_passage) + _FACT * bool(facts) + _COVER * covered
+        if not wanted and _ON_A_TOPIC.search(question):
+            # What a document says on a topic is in its rules and figures, not in its lines about itself.
+            score += _SUBSTANCE * (
+                any(v.kind != "date" for v in find_values(quote.text)) - (not quote.heading)
+            )
         quotes.append(replace(quote, facts=facts, score=score))
     quotes = sorted(quotes, key=lambda quote: -quote.score)[:_READ]
     if not quotes:

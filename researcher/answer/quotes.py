@@ -31,7 +31,7 @@ class Quote:
 
     @property
     def heading(self) -> str:
-        return (self.source.section or "").rpartition(" > ")[2]
+        return self.source.heading
 
 
 def quotes_of(source: Evidence) -> Iterator[Quote]:

@@ -33,16 +33,17 @@ def assemble(
 ) -> Draft:
     """Each line is a sentence, its sources and whether they support it. Notes on other versions follow."""
     notes = [(defused(_version_note(e) + e.text), [e], True) for e in _nearest(selection.other_versions)]
-    sources = list(dict.fromkeys(source for _, cites, _ in [*lines, *notes] for source in cites))
-    claims = [
-        Claim(text, tuple(sources.index(s) + 1 for s in cites), ok) for text, cites, ok in [*lines, *notes]
-    ]
+    # In quotations, the notes stay with the documents that they are about, ahead of the web's side.
+    web = [line for line in lines if mode == "quoted" and line[1][0].kind == "web"]
+    lines = [line for line in lines if line not in web]
+    every = [*lines, *notes, *web]
+    sources = list(dict.fromkeys(source for _, cites, _ in every for source in cites))
+    claims = [Claim(text, tuple(sources.index(s) + 1 for s in cites), ok) for text, cites, ok in every]
     shown = [
         cited(c.text, c.sources) + ("" if c.supported else " (Not supported by the sources.)") for c in claims
     ]
-    text = "\n".join(
-        [joint.join(shown[: len(lines)]), *shown[len(lines) :], *map(defused, selection.remarks)]
-    )
+    parts = [joint.join(shown[: len(lines)]), *shown[len(lines) :], *map(defused, selection.remarks)]
+    text = "\n".join(filter(None, parts))
     text, ordered = renumber(text, sources)
     facts = [fact for side in selection.sides for quote in side for fact in quote.facts]
     return Draft(

@@ -11,6 +11,7 @@ from researcher.answer.quotes import Quote, quotes_of
 from researcher.answer.sufficiency import answers
 from researcher.core.evidence import Evidence
 from researcher.language.questions import is_comparison, is_post, wanted_kind
+from researcher.language.words import content_terms, terms
 from researcher.resources import Resources
 
 _MOST_QUOTES, _ROOM = 3, 520
@@ -29,6 +30,12 @@ class Selection:
     @property
     def quotes(self) -> list[Quote]:
         return [quote for side in self.sides for quote in side]
+
+    def cut_to_the_point(self) -> None:
+        """For a table's cell: the first quotation, or as many as it takes to reach the fact."""
+        for side in self.sides:
+            if side[0].source.role != "section":
+                del side[next((n for n, quote in enumerate(side) if quote.facts), 0) + 1 :]
 
 
 def select(
@@ -142,6 +149,8 @@ def _leading_to(quote: Quote, ranked: Sequence[Quote], evidence: Sequence[Eviden
     via = quote.source.via
     if quote.source.role != "hop" or not via:
         return []
+    if set(content_terms(quote.source.about)) & set(terms(f"{via} {quote.source.file}")):
+        return []  # its own file's name ties it to the question
     others = [*ranked, *(q for source in evidence for q in quotes_of(source))]
     return [replace(q, facts=()) for q in others if via in q.text and q.source.path != quote.source.path][:1]
 

@@ -52,6 +52,8 @@ def answers(
         needed = _NEEDED_OF_A_PARAPHRASE
     else:
         needed = _NEEDED + (_FOR_ONE_SIDE if leniently else sum(_words_missing(asked, said)))
+    if (topic := set(content_terms(asked)) - _SORTS) and topic <= set(terms(quote.heading)):
+        needed, no_fact = _NEEDED_OF_A_PARAPHRASE, 0  # its heading says that it is the answer
     doubts = list(_names_missing(resources, question, quote, evidence, said))
     if leniently:
         return (

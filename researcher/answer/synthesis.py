@@ -37,6 +37,7 @@ def synthesize(
     report: Reporter,
     *,
     in_part: bool = False,
+    briefly: bool = False,
 ) -> Synthesis:
     selection = select(resources, question, evidence, in_part=in_part)
     if not selection.quotes:
@@ -44,6 +45,8 @@ def synthesize(
         return Synthesis(
             Draft(status="not_found", text=" ".join(selection.remarks), closest=tuple(closest)), selection
         )
+    if briefly:
+        selection.cut_to_the_point()
     written = None
     if not selection.is_final and (model := get_model()):
         try:

@@ -32,7 +32,7 @@ def answer_each(resources: Resources, question: str, options: Options, report: R
     for done, (collection, document) in enumerate(documents, 1):
         step = Reporter(recorder := Recorder(report.listener))
         evidence = evidence_in(resources, collection, document, Query(question, as_of=options.as_of))
-        synthesis = synthesize(resources, question, evidence, lambda: model, step)
+        synthesis = synthesize(resources, question, evidence, lambda: model, step, briefly=True)
         draft = checked(resources, question, synthesis, step, supported_only=True)
         for warning in caveats(resources, [collection], draft) if draft.sources else ():
             step.warn(warning)

@@ -59,9 +59,7 @@ def each(
             [_inert(cell) for cell in (a.file or "", a.status, a.answer, _sources(a))] for a in rows
         )
     else:
-        out_table(
-            ("file", "answer"), [(a.file, f"{a.answer} {_sources(a) and f'({_sources(a)})'}") for a in rows]
-        )
+        out_table(("file", "answer"), [(a.file, f"{a.answer} {_sources(a)}") for a in rows])
     say(
         f"{sum(bool(answer.sources) for answer in rows)} of {counted(len(rows), 'document')} had an answer.",
         "dim",

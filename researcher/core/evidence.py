@@ -38,6 +38,12 @@ class Evidence:
     signals: tuple[tuple[str, float], ...] = ()  # what put it at this rank
 
     @property
+    def heading(self) -> str:
+        """The nearest one that has words, not only a clause's number."""
+        headings = (self.section or "").split(" > ")
+        return next((each for each in reversed(headings) if any(map(str.isalpha, each))), headings[-1])
+
+    @property
     def origin(self) -> str:
         """The file or URL, with its page and section."""
         page = f"p. {self.page}" if self.page else None

@@ -32,7 +32,11 @@ _WANTED: list[tuple[Wanted, str]] = [
         r"rate|salary|rent|charge|limit|revenue|value|deposit|allowance)",
     ),
     ("date", r"(?:what|which)(?:'s| \w+)? (?:\w+ ){0,3}(?:date|deadline)"),
-    ("name", r"^where|(?:which|what) (?:\w+ )?(?:law|state|country|city|cities|court|company|supplier|firm)"),
+    (
+        "name",
+        r"^where|(?:which|what) (?:\w+ )?(?:law|state|country|city|"
+        r"cities|court|company|supplier|firm)|\bgoverning law",
+    ),
 ]
 _PATTERNS = [(kind, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)) for kind, pattern in _WANTED]
 _NAME_WORD = r"(?:[A-ZÀ-Þ]\w*(?:[-_/&]\w+)*)"

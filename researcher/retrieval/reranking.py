@@ -30,8 +30,10 @@ def rerank(resources: Resources, question: str, scope: Scope, found: Sequence[Ev
     asked = [scope.rest if sure and e.document_id in scope.strength else question for e in ranked[:_DEPTH]]
     logits = relevance(resources, list(zip(asked, ranked, strict=False)))
     scored = [
-        with_signal(replace(e, asked=text), "reranker", _WEIGHT * (logit - _LOWEST))
-        for e, text, logit in zip(ranked, asked, logits, strict=False)
+        with_signal(
+            replace(e, asked=scope.rest if sure else question), "reranker", _WEIGHT * (logit - _LOWEST)
+        )
+        for e, logit in zip(ranked, logits, strict=False)
     ]
     return best_first(scored) + ranked[_DEPTH:]
 
@@ -43,10 +45,9 @@ def relevance(resources: Resources, pairs: Sequence[tuple[str, Evidence]]) -> li
 
 def _context(evidence: Evidence, question: str) -> str:
     about = [name for name in evidence.about.split(", ") if name in question and name not in evidence.title]
-    heading = (evidence.section or "").rpartition(" > ")[2]
     return ". ".join(
         part[:100]
-        for part in dict.fromkeys([*about, evidence.title, heading])
+        for part in dict.fromkeys([*about, evidence.title, evidence.heading])
         if not evidence.text.startswith(part)
     )
 

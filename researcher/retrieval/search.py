@@ -8,6 +8,7 @@ from researcher.core.events import SILENT, Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.globs import matches
 from researcher.language.references import find_references
+from researcher.language.words import content_terms
 from researcher.resources import Resources
 from researcher.retrieval import hops, in_force, sections
 from researcher.retrieval.fusion import fuse
@@ -99,6 +100,9 @@ def _sections_asked_for(
         d.earlier for d in collection.cached(timeline.lineage) if d.later in named and d.relation == "amends"
     ]
     near = [] if named and references else [e.document_id for e in ranked if e.document_id]
+    topic = set(content_terms(question)) - sections.ASKING
+    if not references and any(topic <= set(content_terms(e.title)) for e in ranked[:_LOOKED_IN]):
+        return []  # a whole document is on that topic, which beats a section of another
     found: dict[int, list[Evidence]] = {}
     for id in list(dict.fromkeys([*named, *amended, *near]))[:_LOOKED_IN]:
         if references:

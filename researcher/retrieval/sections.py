@@ -15,6 +15,7 @@ from researcher.store.collection import Collection
 
 _SHORT_CHARS = 3000
 _IS_ATTACHMENT = re.compile(rf"\W*(?:{ATTACHMENT})\b", re.IGNORECASE)
+_FOR_A_FACT = re.compile(r"what(?: is|'s) (?!in\b|the (?:conclusion|summary|abstract))", re.IGNORECASE)
 # Words that ask for a part, and say nothing of what is in it.
 ASKING = frozenset(
     content_terms(
@@ -51,7 +52,11 @@ def numbered(collection: Collection, document_id: int, reference: Reference) -> 
 
 def titled(collection: Collection, document_id: int, question: str) -> list[Evidence]:
     """The section whose title is all that the question asks for."""
-    if wanted_kind(question) or not (asked := set(content_terms(question)) - ASKING):
+    if (
+        wanted_kind(question)
+        or _FOR_A_FACT.match(question)
+        or not (asked := set(content_terms(question)) - ASKING)
+    ):
         return []
     tree = passages.sections(collection, document_id)
     found = [n for n, section in enumerate(tree) if set(content_terms(section.title)) - ASKING == asked]

@@ -92,5 +92,7 @@ def _most_central(resources: Resources, quotes: list[Quote]) -> Quote:
     closeness = vectors @ vectors.mean(axis=0)
     return max(
         zip(quotes, closeness.tolist(), range(len(quotes)), strict=True),
-        key=lambda each: each[1] + 0.1 * bool(find_values(each[0].text)) - 0.02 * each[2],
+        key=lambda each: (
+            each[1] + 0.25 * any(v.kind != "date" for v in find_values(each[0].text)) - 0.06 * each[2]
+        ),
     )[0]

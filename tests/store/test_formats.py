@@ -1,4 +1,7 @@
-"""workspace-1/ was written by release 1.0, and dumped as text. Never change it: every release must open it."""
+"""workspace-1/ was written by release 1.0, and dumped as text.
+
+Never change it: every release must open it.
+"""
 
 import sqlite3
 from contextlib import closing
@@ -29,7 +32,9 @@ def test_all_of_version_1_opens(restored):
     assert "£15" in restored("resume", "last").out
     assert "£15" in restored("How much is a berth?", "--route", "rag").out.partition("\n")[0]
     assert "£12" in restored("And before that?", "--thread", "t", "--route", "rag").out.partition("\n")[0]
-    assert "lunar month" in restored("How often does a spring tide happen?", "--route", "web", "--offline").out
+    assert (
+        "lunar month" in restored("How often does a spring tide happen?", "--route", "web", "--offline").out
+    )
     assert len(restored("changes", "--json").lines) == 2
     assert "blue buoy" in restored("terms").out and "spring tide" in restored("sent").out
 
