@@ -103,7 +103,8 @@ def _best(
     resources: Resources, question: str, evidence: Sequence[Evidence], *, one_of_several: bool
 ) -> list[Quote]:
     ranked = ranked_quotes(resources, question, evidence)
-    if is_comparison(question):
+    # One side of a comparison, also as a plan words it ("notice: Acme"), is answered from its own document.
+    if is_comparison(question) or re.fullmatch(r"[^:?]+: [^:?]+", question):
         ranked = [quote for quote in ranked if quote.source.about and quote.source.role != "hop"] or ranked
     best = next(
         (q for q in ranked[:_TRIED] if answers(resources, question, q, evidence, leniently=one_of_several)),

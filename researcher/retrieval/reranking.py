@@ -30,10 +30,8 @@ def rerank(resources: Resources, question: str, scope: Scope, found: Sequence[Ev
     asked = [scope.rest if sure and e.document_id in scope.strength else question for e in ranked[:_DEPTH]]
     logits = relevance(resources, list(zip(asked, ranked, strict=False)))
     scored = [
-        with_signal(
-            replace(e, asked=scope.rest if sure else question), "reranker", _WEIGHT * (logit - _LOWEST)
-        )
-        for e, logit in zip(ranked, logits, strict=False)
+        with_signal(replace(e, asked=text), "reranker", _WEIGHT * (logit - _LOWEST))
+        for e, text, logit in zip(ranked, asked, logits, strict=False)
     ]
     return best_first(scored) + ranked[_DEPTH:]
 
