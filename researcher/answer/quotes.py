@@ -8,7 +8,7 @@ from researcher.core.evidence import Evidence
 from researcher.language.sentences import split_sentences
 
 _LEANS_BACK = re.compile(
-    r"(?:It|Its|They|Their|He|His|She|Her|That|Those|These|Such|"
+    r"(?:[^,]{0,60}, (?:he|she)|It|Its|They|Their|He|His|She|Her|That|Those|These|Such|"
     r"This(?! [A-Z]| (?:policy|version|agreement)))\b"
 )
 _LIST_ITEM = re.compile(r"[-•*–▪]\s|\(?[a-z\d]{1,3}\)\s")

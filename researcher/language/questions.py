@@ -88,12 +88,11 @@ def is_post(name: str) -> bool:
 
 def asks_for_a_fact(question: str) -> bool:
     """Unlike a sum, which has two figures of its own, or a remark to the listener."""
-    is_sum = len(re.findall(r"\d+", question)) > 1 and len(content_terms(question)) < 6
+    wording = content_terms(question)
+    is_sum = len(re.findall(r"\b(?!1\d{3}|20\d\d)\d+", question)) > 1 and len(wording) < 6
+    asks = wanted_kind(question) or (question.endswith("?") and len(wording) > 4)
     return (
-        bool(wanted_kind(question))
-        and not is_sum
-        and not re.search(r"(?i)\byour?\b", question)
-        and len(question.split()) > 5
+        bool(asks) and not is_sum and not re.search(r"(?i)\byour?\b", question) and len(question.split()) > 5
     )
 
 
