@@ -32,6 +32,10 @@ def test_one_accent_in_windows_text(read, word):
     assert read("note.txt", line.encode("cp1252"))["text"] == line
 
 
+def test_symbols_in_short_utf8_text(read):
+    assert "£5 ✅✅ →" in read("note.txt", "Fee £5 ✅✅ → ok".encode())["text"]
+
+
 def test_markdown_loses_its_markup_and_code_has_no_headings(read):
     source = "---\ntitle: Hives\n---\n## 1. Feeding\nUse **thin** [syrup](x).\n"
     source += "```\n# 2. Not this\n```\n### Winter\nNone."
