@@ -4,28 +4,31 @@ With no arguments, imports the two that the tests need. Name `smollm2:1.7b` for 
 """
 
 import sys
-from pathlib import Path
 
 import ollama
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 
+COMMON = [
+    "config.json",
+    "model.safetensors",
+    "special_tokens_map.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+]
+CHAT = [*COMMON, "generation_config.json"]
+EMBEDDER = [*COMMON, "modules.json", "1_Pooling/config.json", "sentence_bert_config.json"]
 MODELS = {
-    "smollm2:135m": ("HuggingFaceTB/SmolLM2-135M-Instruct", None),
-    "smollm2:1.7b": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "q4_K_M"),
-    "all-minilm:latest": ("sentence-transformers/all-MiniLM-L6-v2", None),
+    "smollm2:135m": ("HuggingFaceTB/SmolLM2-135M-Instruct", CHAT, None),
+    "smollm2:1.7b": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", CHAT, "q4_K_M"),
+    "all-minilm:latest": ("sentence-transformers/all-MiniLM-L6-v2", EMBEDDER, None),
 }
 FOR_TESTS = ["smollm2:135m", "all-minilm:latest"]
-FILES = ["*.json", "vocab.txt", "merges.txt", "model.safetensors"]
 
 
 def import_model(client: ollama.Client, name: str) -> None:
-    repository, quantize = MODELS[name]
-    folder = Path(snapshot_download(repository, allow_patterns=FILES))
-    digests = {
-        path.relative_to(folder).as_posix(): client.create_blob(path)
-        for path in folder.rglob("*")
-        if path.is_file() and any(path.match(pattern) for pattern in FILES)
-    }
+    """The files are named one by one, since a mirror of the hub may not list them."""
+    repository, files, quantize = MODELS[name]
+    digests = {file: client.create_blob(hf_hub_download(repository, file)) for file in files}
     client.create(name, files=digests, quantize=quantize)
 
 
