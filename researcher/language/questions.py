@@ -67,8 +67,10 @@ def names_in(question: str) -> list[re.Match[str]]:
     masked = list(question)
     blanks = [(r.start, r.end) for r in find_references(question)]
     for word in re.finditer(_NAME_WORD, question):
+        # After a colon, only a sentence has a capital for coming first: "notice: Acme" names Acme.
+        stops = ".?!" if _NAME.fullmatch(question[word.start() :].rstrip(".? ")) else ".?!:"
         opens = (
-            question[: word.start()].rstrip()[-1:] in ".?!:" and word[0][1:].islower() and word[0].isalpha()
+            question[: word.start()].rstrip()[-1:] in stops and word[0][1:].islower() and word[0].isalpha()
         )
         if (
             opens

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from researcher.knowledge.cards import unglued
 from researcher.knowledge.links import parties_by_document
 from researcher.language.questions import names_in
-from researcher.language.words import content_terms, terms
+from researcher.language.words import content_terms, fold, terms
 from researcher.retrieval.query import exact_phrases, without
 from researcher.store import cards, keywords, passages
 from researcher.store.cards import Card
@@ -70,7 +70,7 @@ def names_borne(collection: Collection, question: str, document_id: int) -> str:
     names = [name[0] for name in names_in(question) if set(content_terms(name[0])) <= borne]
     # A party is known by its first word in any letter case.
     firsts = {party.partition(" ")[0] for party in parties}
-    return ", ".join(names or [word for word in re.findall(r"\w+", question) if word in firsts])
+    return ", ".join(names or [word for word in re.findall(r"\w+", question) if fold(word) in firsts])
 
 
 def _candidate_terms(question: str) -> tuple[set[str], set[str]]:
