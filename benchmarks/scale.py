@@ -16,38 +16,11 @@ from researcher.api.researcher import resources_of
 from researcher.store import vectors
 
 RNG = random.Random(0)
-WORDS = [
-    "the",
-    "party",
-    "shall",
-    "deliver",
-    "goods",
-    "notice",
-    "fee",
-    "term",
-    "invoice",
-    "within",
-    "days",
-    "written",
-    "consent",
-    "supplier",
-    "customer",
-    "audit",
-    "liability",
-    "damage",
-    "service",
-    "level",
-    "report",
-    "annual",
-    "policy",
-    "staff",
-    "leave",
-    "travel",
-    "claim",
-    "approve",
-    "records",
-    "premises",
-]
+VOCABULARY = """
+the party shall deliver goods notice fee term invoice within days written consent supplier customer
+audit liability damage service level report annual policy staff leave travel claim approve records premises
+"""
+WORDS = VOCABULARY.split()
 
 
 def sentence() -> str:

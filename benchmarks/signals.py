@@ -1,0 +1,22 @@
+"""`research`, with one retrieval signal switched off: signals.py SIGNAL ARGUMENTS...
+
+Give it to the scorer as the command, to see what that signal adds.
+"""
+
+import sys
+
+from researcher.cli.app import run
+from researcher.retrieval import fusion, reranking, scope, search
+
+signal, *arguments = sys.argv[1:]
+if signal == "document":
+    search.named_documents = lambda *_: scope.Scope()
+elif signal == "reranker":
+    search.rerank = lambda _resources, _question, _scope, found: reranking.best_first(found)
+elif signal == "hops":
+    search.hops.follow = lambda _resources, _collection, _question, ranked, _allowed: ranked
+elif signal == "sections":
+    search._sections_asked_for = lambda *_: []
+else:
+    fusion.WEIGHTS[signal] = 0
+run(arguments)
