@@ -53,7 +53,7 @@ def index(
         if isinstance(event, Warned):
             said.add(event)
 
-    with open_resources(home, offline=offline) as resources:
+    with progress, open_resources(home, offline=offline) as resources:
         first, failed = True, False
         while first or watch:
             time.sleep(0 if first else _WATCH_SECONDS)

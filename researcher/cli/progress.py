@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import AbstractContextManager
 
 from researcher.cli.console import is_fancy, say, say_event
 from researcher.core.events import Event, Progress
@@ -10,7 +11,7 @@ _BAR = 24
 _LOG_EVERY_SECONDS, _DRAW_EVERY_SECONDS = 10, 0.1
 
 
-class ProgressLine:
+class ProgressLine(AbstractContextManager["ProgressLine"]):
     def __init__(self) -> None:
         self._fancy = is_fancy(sys.stderr)
         self._first: Progress | None = None
@@ -30,6 +31,9 @@ class ProgressLine:
         elif now - self._shown >= (_DRAW_EVERY_SECONDS if self._fancy else _LOG_EVERY_SECONDS):
             self._shown = now
             self._show(event, (now - self._started) / max(1, event.done - self._first.done))
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()  # so that an error starts on a clean line
 
     def clear(self) -> None:
         if self._fancy:
