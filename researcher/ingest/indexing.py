@@ -46,6 +46,7 @@ def update(
     with locked(collection, report):
         # Until it has a vector, a collection is bound to no embedder.
         if rebuild or not embeddings.any_made(collection):
+            resources.encoders.check_embedder()  # before vectors are given up for it
             embeddings.restart(collection, embedder_name(setting))
         agreed_embedder(setting, collection.name, collection.embedder)
         run = _Run(resources, collection, report, rebuild)

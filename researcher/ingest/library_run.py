@@ -36,10 +36,12 @@ def index_paths(
             )
         if apart:
             target.set_meta("apart", "yes")
-        summary = update(resources, target, chosen, report, exclude=exclude, rebuild=rebuild)
-        if is_new and not embeddings.count_passages(target):
-            library.delete(target)
-        elif summary.added:
+        try:
+            summary = update(resources, target, chosen, report, exclude=exclude, rebuild=rebuild)
+        finally:
+            if is_empty := is_new and not embeddings.count_passages(target):
+                library.delete(target)
+        if summary.added and not is_empty:
             _fetch_for_questions(resources, report)
             _suggest_multilingual(resources, name, report)
         yield summary

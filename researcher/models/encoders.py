@@ -64,6 +64,13 @@ class Encoders:
     def embedder_for(self, collection: Embedded) -> Embedder:
         return self._named(agreed_embedder(self._settings.embed_model, collection.name, collection.embedder))
 
+    def check_embedder(self) -> None:
+        """Raise if the one that the settings name can't be had."""
+        if model := EMBEDDERS.get(embedder_name(self._settings.embed_model)):
+            self.fetch(model)
+        else:
+            self.embedder.embed_query("ready")
+
     def is_ready(self, model: EncoderModel) -> bool:
         return self._folder(model).exists()
 

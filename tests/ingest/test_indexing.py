@@ -80,6 +80,16 @@ def test_another_embedder_is_named_with_the_way_to_rebuild(cli, indexed, fake_ol
     assert files_found(cli, "high water")[0] == "tides.md"
 
 
+@pytest.mark.parametrize("options", [["-c", "second"], ["--rebuild"]])
+def test_an_embedder_that_is_missing_changes_nothing(cli, indexed, fake_ollama, options):
+    docs = indexed(NOTES)
+    before = cli("list", "--json").out
+    refused = cli("index", docs, *options, env=fake_ollama.env | {"RAG_EMBED_MODEL": "absent"})
+    assert refused.code == 3 and "ollama pull absent" in refused.err
+    assert cli("list", "--json").out == before
+    assert files_found(cli, "high water")[0] == "tides.md"
+
+
 def test_what_is_left_out(cli, tmp_path):
     docs = write_files(
         tmp_path / "docs",
