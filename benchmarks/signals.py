@@ -12,7 +12,7 @@ signal, *arguments = sys.argv[1:]
 if signal == "document":
     search.named_documents = lambda *_: scope.Scope()
 elif signal == "reranker":
-    search.rerank = lambda _resources, _question, _scope, found: reranking.best_first(found)
+    search.rerank = lambda _resources, _query, _scope, found: reranking.best_first(found)
 elif signal == "hops":
     search.hops.follow = lambda _resources, _collection, _question, ranked, _allowed: ranked
 elif signal == "sections":

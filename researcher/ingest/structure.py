@@ -244,7 +244,11 @@ def _title(blocks: Sequence[Block], marks: dict[int, list[Mark]], name: str) -> 
             )
         if n in marks and not marks[n][0].division:
             break
-    return choose_title(lines, name)
+    title = choose_title(lines, name)
+    # A heading that the file declares beats the file's name, even if it reads as a sentence.
+    if title == name and blocks and 0 not in marks and isinstance(blocks[0], Heading):
+        return name if blocks[0].guessed else tidy(blocks[0].text)
+    return title
 
 
 def with_title(blocks: Iterable[Block]) -> list[Block]:

@@ -13,7 +13,7 @@ from researcher.store import entities, keywords, passages, vectors
 from researcher.store.collection import Collection
 
 Signals = dict[int, dict[str, float]]  # by passage, what each signal adds
-WEIGHTS = {"vector": 0.6, "keyword": 0.4, "document": 1.0, "exact": 0.8, "heading": 0.2, "title": 0.3}
+WEIGHTS = {"vector": 0.55, "keyword": 0.45, "document": 1.0, "exact": 0.8, "heading": 0.2, "title": 0.3}
 _REST = 0.6  # inside a named document, the share of the rest of the question, against all of it
 _PHRASE = 1.5
 _RARE = 30  # passages; a phrase in more of them pins none down

@@ -7,10 +7,11 @@ from researcher.core.evidence import Evidence
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms
 from researcher.resources import Resources
+from researcher.retrieval.query import Query
 from researcher.retrieval.scope import Scope
 
-_DEPTH = 20
-_WEIGHT = 0.05  # for each unit of its logit, which runs from about -11 to 10
+_LEAST_READ, _MOST_READ = 20, 50  # passages; between them, as many as are asked for
+_WEIGHT = 0.07  # for each unit of its logit, which runs from about -11 to 10
 _LOWEST = -11.5
 _PLAIN = 4.0
 _FOCUS_CHARS = 1000
@@ -24,16 +25,16 @@ def best_first(found: Sequence[Evidence]) -> list[Evidence]:
     return sorted(found, key=lambda evidence: -evidence.score)
 
 
-def rerank(resources: Resources, question: str, scope: Scope, found: Sequence[Evidence]) -> list[Evidence]:
-    ranked = best_first(found)
+def rerank(resources: Resources, query: Query, scope: Scope, found: Sequence[Evidence]) -> list[Evidence]:
+    ranked, depth = best_first(found), min(max(_LEAST_READ, query.k), _MOST_READ)
     sure = max(scope.strength.values(), default=0) > 0.7
-    asked = [scope.rest if sure and e.document_id in scope.strength else question for e in ranked[:_DEPTH]]
+    asked = [scope.rest if sure and e.document_id in scope.strength else query.text for e in ranked[:depth]]
     logits = relevance(resources, list(zip(asked, ranked, strict=False)))
     scored = [
         with_signal(replace(e, asked=text), "reranker", _WEIGHT * (logit - _LOWEST))
         for e, text, logit in zip(ranked, asked, logits, strict=False)
     ]
-    return best_first(scored) + ranked[_DEPTH:]
+    return best_first(scored) + ranked[depth:]
 
 
 def relevance(resources: Resources, pairs: Sequence[tuple[str, Evidence]]) -> list[float]:

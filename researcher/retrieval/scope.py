@@ -41,9 +41,8 @@ def named_documents(collection: Collection, question: str, allowed: Many[int] | 
         for id in ids if allowed is None else ids & set(allowed):
             rough[id] += _rarity(len(ids), total)
     shortlist = sorted(rough, key=lambda id: -rough[id])[:_SHORTLIST]
-    # A document of a passage or two is found by searching; there is nothing to search for within it.
-    long = [id for id, length in passages.lengths(collection, shortlist).items() if length > 2]
-    known = cards.of_documents(collection, long)
+    # A note or an abstract is found by searching; there is nothing to search for within it.
+    known = cards.of_documents(collection, passages.with_parts(collection, shortlist))
     scores: dict[int, dict[str, float]] = defaultdict(dict)
     for term in asked if known else ():
         for id, worth in _worth(collection, term, term in as_names, known, len(holders[term])).items():

@@ -40,7 +40,7 @@ def search(
 def search_document(resources: Resources, collection: Collection, id: int, query: Query) -> list[Evidence]:
     """A lighter search, of one document."""
     ranked = _fused(resources, collection, query, Scope(), {id})[: 2 * query.k]
-    ranked = rerank(resources, query.text, Scope(), ranked)
+    ranked = rerank(resources, query, Scope(), ranked)
     ranked = _sections_asked_for(collection, query.text, Scope(), ranked, SILENT) or ranked
     return _scaled(in_force.marked(collection, ranked[: query.k], query.day.isoformat()))
 
@@ -61,7 +61,7 @@ def rank(
     if allowed is not None and not allowed:
         return []
     scope = named_documents(collection, query.text, allowed)
-    ranked = rerank(resources, query.text, scope, _fused(resources, collection, query, scope, allowed))
+    ranked = rerank(resources, query, scope, _fused(resources, collection, query, scope, allowed))
     if asked_for := _sections_asked_for(collection, query.text, scope, ranked, report):
         whole = {e.passage_id for e in asked_for}
         ranked = [*asked_for, *(e for e in ranked if e.passage_id not in whole)]

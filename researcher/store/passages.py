@@ -63,6 +63,13 @@ def lengths(collection: Collection, document_ids: Iterable[int]) -> dict[int, in
     return {row[0]: row[1] for row in collection.db.rows(sql, [json.dumps(list(document_ids))])}
 
 
+def with_parts(collection: Collection, document_ids: Iterable[int]) -> list[int]:
+    """Those of more than two passages, or of more than four where no heading divides them."""
+    sql = """SELECT document_id FROM passages WHERE document_id IN (SELECT value FROM json_each(?))
+             GROUP BY document_id HAVING count(*) > iif(min(section) < max(section), 2, 4)"""
+    return [id for (id,) in collection.db.rows(sql, [json.dumps(list(document_ids))])]
+
+
 def sample(collection: Collection, count: int) -> list[str]:
     """The text of about this many passages of prose, evenly spread."""
     every = 1 + (collection.db.value("SELECT count(*) FROM passage_keys") or 0) // count
