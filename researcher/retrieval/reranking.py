@@ -14,6 +14,7 @@ _LEAST_READ, _MOST_READ = 20, 50  # passages; between them, as many as are asked
 _WEIGHT = 0.07  # for each unit of its logit, which runs from about -11 to 10
 _LOWEST = -11.5
 _PLAIN = 4.0
+_SURELY_NAMED = 0.7  # only then does a document stand in for the words that name it
 _FOCUS_CHARS = 1000
 
 
@@ -27,8 +28,8 @@ def best_first(found: Sequence[Evidence]) -> list[Evidence]:
 
 def rerank(resources: Resources, query: Query, scope: Scope, found: Sequence[Evidence]) -> list[Evidence]:
     ranked, depth = best_first(found), min(max(_LEAST_READ, query.k), _MOST_READ)
-    sure = max(scope.strength.values(), default=0) > 0.7
-    asked = [scope.rest if sure and e.document_id in scope.strength else query.text for e in ranked[:depth]]
+    named = {id for id, strength in scope.strength.items() if strength > _SURELY_NAMED}
+    asked = [scope.rest if e.document_id in named else query.text for e in ranked[:depth]]
     logits = relevance(resources, list(zip(asked, ranked, strict=False)))
     scored = [
         with_signal(replace(e, asked=text), "reranker", _WEIGHT * (logit - _LOWEST))

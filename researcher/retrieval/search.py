@@ -20,7 +20,6 @@ from researcher.store import passages, timeline
 from researcher.store.collection import Collection
 
 _FULL_SCORE = 4.0  # about the most that the signals add up to
-_SURELY_NAMED = 0.7
 _RIVAL = 0.85
 _LOOKED_IN = 4  # documents
 
