@@ -13,7 +13,7 @@ from researcher.language.words import content_terms
 from researcher.resources import Resources
 
 _READ = 24
-_PASSAGE, _LIKENESS, _FACT, _COVER = 20.0, 6.0, 3.0, 3.0  # in the cross-encoder's logits
+_PASSAGE, _LIKENESS, _FACT, _COVER = 20.0, 6.0, 3.0, 6.0  # in the cross-encoder's logits
 _SUBSTANCE = 5.0
 _ON_A_TOPIC = re.compile(r"\b(?:says?|states?) (?:about|on|regarding)\b", re.IGNORECASE)
 _LONGEST = 1200
@@ -26,7 +26,8 @@ def ranked_quotes(resources: Resources, question: str, evidence: Sequence[Eviden
     for quote in {(q.text, q.source.path): q for e in reversed(evidence) for q in quotes_of(e)}.values():
         facts = facts_in(quote.text, wanted, question)
         asked = set(content_terms(quote.source.asked or question))
-        covered = len(asked.intersection(content_terms(_in_context(quote, question)))) / max(1, len(asked))
+        # Its own words, since the sentences under one heading all share that.
+        covered = len(asked.intersection(content_terms(quote.text))) / max(1, len(asked))
         score = _PASSAGE * (quote.source.score - best_passage) + _FACT * bool(facts) + _COVER * covered
         if not wanted and _ON_A_TOPIC.search(question):
             # What a document says on a topic is in its rules and figures, not in its lines about itself.

@@ -1,5 +1,7 @@
 """The words of a sentence that are the kind of fact which a question asks for."""
 
+import re
+
 from researcher.knowledge.mentions import find_spans
 from researcher.language.questions import Wanted
 from researcher.language.values import find_values
@@ -12,6 +14,10 @@ _KINDS: dict[Wanted, set[str]] = {
     "number": {"number", "duration", "amount", "percentage"},
     "date": {"date", "time", "duration"},
 }
+_RECURRING = re.compile(
+    r"\b(?:(?:dai|week|month|quarter|year|annual)ly|(?:each|every) (?:\w*day|week|month|quarter|year))\b",
+    re.IGNORECASE,
+)
 
 
 def facts_in(text: str, wanted: Wanted | None, question: str) -> tuple[str, ...]:
@@ -20,11 +26,14 @@ def facts_in(text: str, wanted: Wanted | None, question: str) -> tuple[str, ...]
         return ()
     if wanted in _KINDS:
         given = set(find_values(question))
-        return tuple(
+        stated = tuple(
             text[v.start : v.end]
             for v in find_values(text)
             if v.kind in _KINDS[wanted] and v not in given and text[v.start : v.end].lower() != "one"
         )
+        if stated or wanted != "date":
+            return stated
+        return tuple(each for each in _RECURRING.findall(text) if each.lower() not in question.lower())
     said = set(terms(question)) | STOP_WORDS
     kinds = {"person", "name", "organisation"} | ({"project"} if wanted == "name" else set())
     names = [text[start:end] for kind, start, end in find_spans(text) if kind in kinds]

@@ -114,6 +114,8 @@ def _best(
         return []
     chosen = _in_force(best, question, evidence)
     chosen = [*_leading_to(best, ranked, evidence), *chosen, *_holders(chosen[0], question, evidence)]
+    asked = set(content_terms(question))
+    is_plain = best.facts and 2 * len(asked.intersection(content_terms(best.text))) >= len(asked)
     for quote in ranked[ranked.index(best) + 1 :]:
         if len(chosen) >= _MOST_QUOTES - one_of_several:
             break
@@ -122,6 +124,8 @@ def _best(
         beside = any(quote.text in line and best.text in line for line in best.source.text.split("\n"))
         if quote.score < best.score - (_BEHIND if completes or beside else _NEAR_BEST):
             continue
+        if is_plain and not beside and asked.isdisjoint(content_terms(quote.text)):
+            continue  # it has only a heading in common with the question
         is_new = not any(quote.text in other.shown for other in chosen)
         fits = sum(len(other.shown) for other in chosen) < _ROOM
         on_topic = beside or answers(resources, question, quote, evidence, leniently=one_of_several)

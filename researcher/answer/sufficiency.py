@@ -1,12 +1,13 @@
 """Whether a quotation answers the question at all.
 
 One threshold on a score fails here, since paraphrases score low and near misses high. So each doubt
-raises the
-score that is needed: the evidence isn't about what the question names, or lacks the kind of fact asked for.
+raises the score that is needed: the evidence isn't about what the question names, or lacks the kind of fact
+asked for.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
 from researcher.answer.quotes import Quote
 from researcher.core.evidence import Evidence
@@ -24,6 +25,7 @@ _NEEDED, _NEEDED_OF_A_PARAPHRASE, _FOR_ONE_SIDE = -5.0, -9.0, -1.5
 _NO_CODE, _OTHER_DATE, _NO_NAME, _NO_FOCUS, _NO_FACT, _NO_DATE, _NO_WORD = 20.0, 8.0, 6.5, 5.0, 4.0, 3.0, 3.0
 _PARAPHRASE_LIKENESS = 0.38
 _STEM = 4  # letters that a misspelt or derived name still shares: "India", "Indian"
+_SLIP = 0.85  # about one letter in seven
 _OWN_CASE = re.compile(r"\b(?:I|(?i:my|me|we|our|us))\b")
 _FOCUS = re.compile(
     r"\b(?:how much|how many|which|what) (\w+\b)(?<!ed)|(?:['’]s| for an?| for the) (?:\w+ )?(\w+)\W*$",
@@ -93,7 +95,7 @@ def _words_missing(question: str, said: set[str]) -> Iterator[float]:
 def _names_missing(
     resources: Resources, question: str, quote: Quote, evidence: Sequence[Evidence], said: set[str]
 ) -> Iterator[float]:
-    source, beginnings = quote.source, {term[:_STEM] for term in said}
+    source = quote.source
     near = f"{source.title}\n{source.section}\n{source.text}"
     for reference in find_references(question) if not source.url else ():
         if (
@@ -107,13 +109,20 @@ def _names_missing(
     for name in (name[0] for name in names_in(question)):
         own = content_terms(name)
         is_code = any(character.isdigit() for character in name) and not re.fullmatch(r"(?:FY|Q|H)\d+", name)
-        if set(own) <= said or (not is_code and {term[:_STEM] for term in own} <= beginnings):
+        if set(own) <= said or (not is_code and all(_is_spelt_like(term, said) for term in own)):
             continue
         if is_code:
             # A code that other evidence has may only set the scene.
             yield _NO_NAME if any(set(own) <= set(terms(e.text)) for e in evidence) else _NO_CODE
         elif not _is_tied(name, near, evidence) and _is_particular(resources, source, name):
             yield _NO_NAME
+
+
+def _is_spelt_like(term: str, said: set[str]) -> bool:
+    """Derived from one of them, or one of them with a slip of the pen."""
+    return any(other[:_STEM] == term[:_STEM] for other in said) or bool(
+        get_close_matches(term, [other for other in said if other[0] == term[0]], 1, _SLIP)
+    )
 
 
 def _is_tied(name: str, text: str, evidence: Sequence[Evidence]) -> bool:

@@ -11,6 +11,7 @@ from researcher.core.results import Tier
 from researcher.graph.state import Run, State
 from researcher.language.questions import asks_for_a_fact, is_comparison, parts_of, wanted_kind
 from researcher.retrieval.reranking import plainly_answering
+from researcher.routing.look import names_a_stranger
 from researcher.routing.router import Decision, choose_route
 from researcher.specialists.builtin import MEMORY, RAG, WEB
 from researcher.web.guard import private_terms_in
@@ -69,7 +70,9 @@ class Agent:
             cause = str(error) if isinstance(error, ResearcherError) else repr(error)
             run.report.warn(f"{self.specialist} failed: {cause}")
             return {"failures": [cause]}
-        if self.specialist == RAG.name and state["decision"].route == "WEB" and not run.outbox.closed:
+        # With the web closed, the documents are all there is, unless they never mention what is asked about.
+        is_aside = self.specialist == RAG.name and state["decision"].route == "WEB"
+        if is_aside and (not run.outbox.closed or names_a_stranger(run.resources, run.collections, question)):
             found = plainly_answering(run.resources, question, found)
         return {"evidence": found}
 

@@ -16,7 +16,7 @@ _WANTED: list[tuple[Wanted, str]] = [
         r"how (?:long|soon|quickly|fast|old|much (?:\w+ )?(?:notice|time|leave|holiday))|quanto (?:dura|"
         r"tempo)|wie lange|how many (?:\w+ )?(?:days|weeks|months|years|hours|minutes)",
     ),
-    ("percentage", r"what (?:share|percent\w*|proportion)"),
+    ("percentage", r"what (?:\w+ the )?(?:share|percent\w*|proportion)"),
     ("number", r"how many|quant[ie]|wie viele|cuánt[oa]s"),
     ("amount", r"how much|quanto|wie ?viel|combien|cuánto"),
     (

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from researcher.language.questions import names_in
 from researcher.language.words import terms
 from researcher.resources import Resources
 from researcher.store import cards, keywords, passages
@@ -33,6 +34,17 @@ class Look:
 def look(resources: Resources, collections: Sequence[Collection], question: str) -> Look:
     looks = [_look_at(resources, collection, question) for collection in collections]
     return max(looks, key=lambda each: each.total, default=Look())
+
+
+def names_a_stranger(resources: Resources, collections: Sequence[Collection], question: str) -> bool:
+    """Whether it has an everyday name, such as a country, that no document has. A rare one may be a typo."""
+    if any(word.part == "own" for word in read_words(question)):
+        return False  # "my trip to Lyon" is a case of some rule
+    return not all(
+        any(keywords.frequency(collection, term) for collection in collections for term in terms(name[0]))
+        for name in names_in(question)
+        if resources.encoders.general.count_tokens(name[0]) == len(name[0].split())
+    )
 
 
 def _look_at(resources: Resources, collection: Collection, question: str) -> Look:

@@ -19,6 +19,16 @@ def test_the_sentence_that_answers_is_quoted_and_cited(bakery):
     }
 
 
+def test_a_shared_heading_does_not_make_a_sentence_the_answer(bakery):
+    answer = ask(bakery, "When is rent payable?")["answer"]
+    assert answer.startswith("The Tenant shall pay a monthly rent") and "deposit" not in answer
+
+
+def test_a_slip_in_a_name_is_forgiven(cli, indexed):
+    indexed({"walks.md": "# Walks\n\nMs Oyelaran leads the coast walk, which is nine miles long."})
+    assert "nine miles" in ask(cli, "How long is the walk that Oylaran leads?", "--route", "rag")["answer"]
+
+
 def test_a_row_comes_with_its_header(bakery):
     assert (
         "invoice: HM-2088; supplier: Harrowgill Mills"

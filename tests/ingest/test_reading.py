@@ -44,6 +44,11 @@ def test_markdown_loses_its_markup_and_code_has_no_headings(read):
     assert "Use thin syrup." in document["text"]
 
 
+def test_a_declared_heading_is_the_title_though_it_is_a_sentence(read):
+    document = read("0412.md", "# Bees fly less in the rain.\n\nWe counted them for a month.")
+    assert document["title"] == "Bees fly less in the rain."
+
+
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", "|"])
 def test_a_table_under_a_title(tmp_path, delimiter):
     rows = ["Rents for 2025", "", "Flat~Rent", 'A~"900,50"', "~", 'B~"1\n000"']

@@ -14,6 +14,13 @@ def test_the_clause_comes_from_the_document_that_is_named(bakery):
     assert "six months" in top(bakery, "How do we get out of the Quillmoor contract?")["text"]
 
 
+def test_a_short_article_is_not_named_by_its_topic(cli, indexed):
+    prose = " ".join(f"Hive {n} was weighed on each morning of the dry season." for n in range(45))
+    indexed({"1.md": f"# Varroa in Cornish hives\n\n{prose}", "2.md": "# Swarms\n\nThey leave in May."})
+    shown = cli("search", "How common is Varroa in Cornish hives?", "-v").out
+    assert "1.md" in shown and "keyword" in shown and "document " not in shown
+
+
 def test_a_wrong_guess_at_the_document_hides_nothing(bakery):
     assert (
         top(bakery, "Does the lease say how many days of paid holiday staff have?")["file"] == "handbook.md"
