@@ -98,10 +98,8 @@ def _names_missing(
     source = quote.source
     near = f"{source.title}\n{source.section}\n{source.text}"
     for reference in find_references(question) if not source.url else ():
-        if (
-            reference.label not in {each.label for each in find_references(near)}
-            and reference.label not in said
-        ):
+        opens_a_line = re.search(rf"(?im)(?:^|> ){re.escape(reference.label)}\b", near)
+        if not opens_a_line and reference.label not in {each.label for each in find_references(near)}:
             yield _NO_CODE
     for number in re.findall(r"\bNo\.? ?(\d+)\b", question):
         if not re.search(rf"(?:No\.? ?|#){number}\b", near):

@@ -1,5 +1,6 @@
 """Whether evidence supports a claim: its figures and names must agree, and the evidence must entail it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ _SUPPORTED, _CERTAIN = 0.5, 0.85
 _WORDS = 0.6
 _STEM = 5
 _NEGATIONS = frozenset(terms("not no never neither nor cannot t without none"))
+_MODAL = re.compile(r"\b(?:(must|shall)|may) (?!not\b)(?:be )?(\w+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,8 @@ class Checker:
         )
         if wrong := _unstated(claim, premises, quotes, given):
             return Support(0.3 * covered, premises, f"the evidence doesn't give {wrong}")
+        if swapped := _other_force(claim, premises):
+            return Support(0.3 * covered, premises, f'the evidence says "{swapped}"')
         unnamed = [
             n[0] for n in names_in(claim) if not any(t[:_STEM] in beginnings for t in content_terms(n[0]))
         ]
@@ -81,6 +85,13 @@ def _unstated(claim: str, premises: Sequence[Quote], quotes: Sequence[Quote], gi
         dates = [value for quote in quotes for value in find_values(quote.text) if value.kind == "date"]
         doubtful = [value for value in doubtful if value.kind != "date" or not _is_stated(value, dates)]
     return claim[doubtful[0].start : doubtful[0].end] if doubtful else None
+
+
+def _other_force(claim: str, premises: Sequence[Quote]) -> str | None:
+    """The evidence's words, where the claim makes a duty of what it only allows. The encoder misses that."""
+    said = [match for quote in premises for match in _MODAL.finditer(quote.shown)]
+    duties = {match[2] for match in _MODAL.finditer(claim) if match[1]} - {m[2] for m in said if m[1]}
+    return next((match[0] for match in said if match[2] in duties), None)
 
 
 def _judge(entailer: Encoder, claim: str, premises: Sequence[Quote]) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from researcher.answer.citations import marks, without_marks
+from researcher.answer.citations import defused, marks, without_marks
 from researcher.answer.quotes import quotes_of
 from researcher.answer.quoting import assemble, quoted
 from researcher.answer.selection import Selection
@@ -18,6 +18,7 @@ from researcher.language.words import content_terms
 from researcher.resources import Resources
 
 _TRAILING_MARKS = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)\.?")
+_CLAUSE_AS_MARK = re.compile(r" ?\[\d+(?:\.\d+)+\]")
 _LINK = re.compile(r"!?\[([^\]\n]{0,200})\]\((?:[^)\s]{0,2000})\)")
 
 
@@ -39,15 +40,19 @@ def verified(
         for quote in quotes
         for q in ([quote] if quote.source.role != "section" else quotes_of(quote.source))
     ]
-    for sentence in split_sentences(_TRAILING_MARKS.sub(r"\2\1", _LINK.sub(r"\1", written))):
-        if content_terms(claim := without_marks(sentence).lstrip("-*• ")) or find_values(claim):
-            support = checker.check(claim, sentences, question)
-            sources = list(dict.fromkeys(quote.source for quote in support.quotes))
-            lines.append((claim, sources if support.supported else (), support.supported))
+    for claim in _claims(written):
+        support = checker.check(claim, sentences, question)
+        sources = list(dict.fromkeys(quote.source for quote in support.quotes))
+        lines.append((claim, sources if support.supported else (), support.supported))
     backed = " ".join(text for text, _, supported in lines if supported)
     if not backed or not _gives_the_fact(backed, selection):
         report.warn("the model's answer was not supported by the sources, so they are quoted instead.")
         return quoted(selection)
+    # A note on what a clause replaced makes no sense without the clause.
+    changed = {source.clause for source in selection.other_versions} - {
+        source.clause for _, sources, _ in lines for source in sources
+    }
+    lines += [(defused(q.shown), [q.source], True) for q in quotes if q.source.clause in changed]
     return assemble("written", [line for line in lines if line[2] or not supported_only], selection, " ")
 
 
@@ -59,6 +64,14 @@ def verdict_on(resources: Resources, claim: str, evidence: Sequence[Evidence], r
     return Verdict(
         claim=claim, supported=support.supported, score=support.score, sources=sources, reason=support.reason
     )
+
+
+def _claims(written: str) -> list[str]:
+    """Its sentences, without links and marks."""
+    text = _LINK.sub(lambda link: "" if marks(f"[{link[1]}]") else link[1], _CLAUSE_AS_MARK.sub("", written))
+    sentences = map(without_marks, split_sentences(_TRAILING_MARKS.sub(r"\2\1", text)))
+    claims = [re.sub(r" (?=[.,](?: |$))", "", " ".join(each.split())).lstrip("-*• ") for each in sentences]
+    return [claim for claim in claims if content_terms(claim) or find_values(claim)]
 
 
 def _gives_the_fact(answer: str, selection: Selection) -> bool:

@@ -24,7 +24,7 @@ _EXAMPLES = (
         "Notes:\n[1] (Boat hire, Deposit) Hirers leave a deposit of $150, returned within ten days.\n"
         "[2] (Boat hire, Hours) Boats are due back by dusk.\n\nQuestion: "
         "What must I put down to hire a boat?",
-        "You must leave a deposit of $150, which is returned within ten days [1].",
+        "Hirers leave a deposit of $150, which is returned within ten days [1].",
     ),
 )
 _CHAT = (

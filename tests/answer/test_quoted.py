@@ -67,6 +67,7 @@ def test_a_comparison_quotes_each_side(bakery):
         "What is the notice period in our contract with Pennard Dairy?",
         "What is Tobias Wrenfield's salary?",
         "What does article 9 of the lease say?",
+        "What does article 14 of the lease say?",
         "What was invoice HM-2099 for?",
     ],
 )

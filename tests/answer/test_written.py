@@ -27,9 +27,23 @@ def test_a_written_answer_rests_on_a_few_sentences(written, fake_ollama):
     assert "29 days" in fake_ollama.prompts[0] and "flour" not in fake_ollama.prompts[0].lower()
 
 
-@pytest.mark.parametrize("reply", [f"{GOOD}.", f"{GOOD} [9].", f"{GOOD}. [1]"])
-def test_a_missing_or_wrong_citation_is_repaired(written, reply):
-    assert written(reply)["answer"] == f"{GOOD} [1]."
+@pytest.mark.parametrize("ending", [".", " [9].", ". [1]", " [1](handbook).", " [2.1].", " [1] ."])
+def test_a_missing_or_wrong_citation_is_repaired(written, ending):
+    assert written(GOOD + ending)["answer"] == f"{GOOD} [1]."
+
+
+def test_a_right_is_not_a_duty(bakery):
+    claim = "The Landlord {} end this Lease at once if rent is more than 45 days late."
+    assert bakery("verify", claim.format("may"), "--json").json["supported"]
+    assert not bakery("verify", claim.format("must"), "--json").json["supported"]
+
+
+def test_a_changed_clause_that_the_model_leaves_out_is_quoted(written):
+    answer = written(
+        "The Landlord holds a deposit of £7,200.", question="What does article 2 of the lease say?"
+    )
+    assert answer["mode"] == "written"
+    assert answer["answer"].index("£2,650") < answer["answer"].index("This replaced")
 
 
 def test_an_unsupported_sentence_is_marked_or_dropped(written):
