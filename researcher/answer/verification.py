@@ -14,11 +14,12 @@ from researcher.core.evidence import Evidence
 from researcher.core.results import Draft, Verdict
 from researcher.language.sentences import split_sentences
 from researcher.language.values import find_values
-from researcher.language.words import content_terms
+from researcher.language.words import content_terms, words
 from researcher.resources import Resources
 
 _TRAILING_MARKS = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)\.?")
 _CLAUSE_AS_MARK = re.compile(r" ?\[\d+(?:\.\d+)+\]")
+_MARK_SAID_TWICE = re.compile(r" (\d)(?= \[\1\])")
 _LINK = re.compile(r"!?\[([^\]\n]{0,200})\]\((?:[^)\s]{0,2000})\)")
 
 
@@ -40,7 +41,7 @@ def verified(
         for quote in quotes
         for q in ([quote] if quote.source.role != "section" else quotes_of(quote.source))
     ]
-    for claim in _claims(written):
+    for claim in _claims(written, {word for q in quotes for word in words(q.shown)}):
         support = checker.check(claim, sentences, question)
         sources = list(dict.fromkeys(quote.source for quote in support.quotes))
         lines.append((claim, sources if support.supported else (), support.supported))
@@ -66,9 +67,10 @@ def verdict_on(resources: Resources, claim: str, evidence: Sequence[Evidence], r
     )
 
 
-def _claims(written: str) -> list[str]:
+def _claims(written: str, evidence_words: set[str]) -> list[str]:
     """Its sentences, without links and marks."""
     text = _LINK.sub(lambda link: "" if marks(f"[{link[1]}]") else link[1], _CLAUSE_AS_MARK.sub("", written))
+    text = _MARK_SAID_TWICE.sub(lambda number: number[0] if number[1] in evidence_words else "", text)
     sentences = map(without_marks, split_sentences(_TRAILING_MARKS.sub(r"\2\1", text)))
     claims = [re.sub(r" (?=[.,](?: |$))", "", " ".join(each.split())).lstrip("-*• ") for each in sentences]
     return [claim for claim in claims if content_terms(claim) or find_values(claim)]

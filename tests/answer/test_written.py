@@ -27,7 +27,7 @@ def test_a_written_answer_rests_on_a_few_sentences(written, fake_ollama):
     assert "29 days" in fake_ollama.prompts[0] and "flour" not in fake_ollama.prompts[0].lower()
 
 
-@pytest.mark.parametrize("ending", [".", " [9].", ". [1]", " [1](handbook).", " [2.1].", " [1] ."])
+@pytest.mark.parametrize("ending", [".", " [9].", ". [1]", " [1](handbook).", " [2.1].", " [1] .", " 1 [1]."])
 def test_a_missing_or_wrong_citation_is_repaired(written, ending):
     assert written(GOOD + ending)["answer"] == f"{GOOD} [1]."
 
