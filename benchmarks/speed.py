@@ -14,8 +14,9 @@ from harness import median_of, report, start, timed, unit
 from researcher.core.workspace import load_settings
 from researcher.ingest.chunking import cut_passages
 from researcher.ingest.reading import read_document
-from researcher.knowledge import editions, links, mentions
+from researcher.knowledge import editions, links
 from researcher.knowledge.cards import embedding_text
+from researcher.knowledge.mentions import extraction
 from researcher.resources import Resources
 
 
@@ -51,7 +52,7 @@ def indexing(home: Path, pdfs: Path, peers: str, ollama: str) -> None:
         passages = cut_passages(document, 1000, 200)
         texts += [embedding_text(document.title, passage) for passage in passages]
         started = time.monotonic()
-        links.extract(document, passages, mentions.extract(document, passages, path.name))
+        links.extract(document, passages, extraction.extract(document, passages, path.name))
         editions.extract(document, passages, path.name)
         graph += time.monotonic() - started
     encoder = Resources(load_settings(home)).encoders.general

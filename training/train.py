@@ -14,10 +14,10 @@ from pathlib import Path
 from researcher.core.workspace import load_settings
 from researcher.models.encoder import Encoder
 from researcher.models.linear import Linear
+from researcher.privacy.guard import lexicon
+from researcher.privacy.queries.word_parts import read_words
+from researcher.question.route import wording
 from researcher.resources import Resources
-from researcher.routing import wording
-from researcher.web import guard_lexicon
-from researcher.web.queries_wording import read_words
 from training.regression import Example, accuracy, fit, save
 
 HERE = Path(__file__).parent
@@ -39,10 +39,10 @@ def main() -> None:
     files = {path.stem: path for path in sorted((HERE / "names").glob("*.txt"))}
     names = [
         Example(name, label, encoder.embed_query(name.lower()), {})
-        for label, path in (files | {"known": guard_lexicon.KNOWN_FILE}).items()
-        for name in guard_lexicon.read_names(path)
+        for label, path in (files | {"known": lexicon.KNOWN_FILE}).items()
+        for name in lexicon.read_names(path)
     ]
-    jobs = [(train_router, questions, wording.WEIGHTS_FILE), (train_names, names, guard_lexicon.WEIGHTS_FILE)]
+    jobs = [(train_router, questions, wording.WEIGHTS_FILE), (train_names, names, lexicon.WEIGHTS_FILE)]
     for train, examples, target in jobs:
         if "--check" in sys.argv:
             print(target.name, len(examples), accuracy(list(cross_validated(encoder, train, examples))))

@@ -2,7 +2,7 @@
 
 import re
 
-from researcher.knowledge.mentions import find_spans
+from researcher.knowledge.mentions.extraction import find_spans
 from researcher.language.questions import Wanted
 from researcher.language.values import find_values
 from researcher.language.words import STOP_WORDS, terms

@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Iterator
 
 from researcher.answer.caveats import caveats
-from researcher.answer.every import documents_in, evidence_in
 from researcher.answer.synthesis import checked, synthesize
 from researcher.core.errors import UsageError
 from researcher.core.events import Progress, Reporter
@@ -12,6 +11,7 @@ from researcher.core.recorder import Recorder
 from researcher.core.requests import Options
 from researcher.core.results import Answer, Draft
 from researcher.resources import Resources
+from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
 
 

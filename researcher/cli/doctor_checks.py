@@ -17,7 +17,7 @@ from researcher.models.ollama import Ollama
 from researcher.net.faults import Fault
 from researcher.resources import Resources
 from researcher.store import passages
-from researcher.web.search import providers
+from researcher.web.provider_chain import providers
 
 State = Literal["ok", "note", "fail"]
 Finding = tuple[State, str, str]

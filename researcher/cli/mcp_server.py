@@ -9,7 +9,7 @@ from researcher.cli.options import Collections, Home, Model, Offline, Quotes
 from researcher.core.errors import UsageError
 from researcher.core.workspace import load_settings
 from researcher.specialists.builtin import MEMORY
-from researcher.specialists.mcp import require_sdk
+from researcher.specialists.mcp.servers import require_sdk
 from researcher.specialists.registry import ENTRY_POINTS
 
 

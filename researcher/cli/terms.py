@@ -10,10 +10,10 @@ from researcher.cli.console import out, out_json, out_table, say
 from researcher.cli.options import AsJson, Collections, Home, Offline, open_resources
 from researcher.core.json_forms import SCHEMA
 from researcher.core.requests import checked_question
+from researcher.privacy.guard.listing import all_terms
+from researcher.privacy.guard.private_spans import private_terms_in
+from researcher.privacy.guard.user_terms import change_terms
 from researcher.resources import Resources
-from researcher.web.guard import private_terms_in
-from researcher.web.guard_listing import all_terms
-from researcher.web.guard_terms import change_terms
 
 Terms = list[str] | None
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+Form = Literal["text", "table"]
+
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
@@ -70,5 +72,22 @@ class Passage:
     section: int  # the position in `Document.sections` of the deepest section that holds all of it
     headings: tuple[str, ...] = ()  # the path to that section, outermost first
     page: int | None = None
-    kind: Literal["text", "table"] = "text"
+    kind: Form = "text"
     ocr: bool = False
+    # Each stretch that it shares with the document's text: its offset here, its offset there, and its length.
+    runs: tuple[tuple[int, int, int], ...] = ()
+    layout: bytes = b""  # where its words stand on PDF pages, for `positions.boxes_within`
+    table: int | None = None  # which of the document's tables it is a part of
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedTable:
+    """A table's cells, and where it stands in its document."""
+
+    caption: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    section: int
+    page: int | None
+    start: int  # in the document's text
+    end: int

@@ -27,3 +27,7 @@ class WebError(ResearcherError):
 
 class Refused(ResearcherError):
     """The settings don't let this leave the machine."""
+
+
+class Cancelled(ResearcherError):
+    """The caller gave the call up, or its time ran out."""

@@ -12,8 +12,8 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import START, StateGraph
 
 from researcher.core.results import Answer
+from researcher.question.followup import Resolved, Turn, resolve
 from researcher.resources import Resources
-from researcher.routing.followup import Resolved, Turn, resolve
 from researcher.store.history import THREAD
 
 _REMEMBERED_TURNS = 8

@@ -15,11 +15,11 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command, Send, interrupt
 
-from researcher.answer import planning
 from researcher.answer.report import report_of
 from researcher.core.events import Reporter
 from researcher.core.results import Answer
 from researcher.graph.state import Run
+from researcher.question import planning
 from researcher.store.history import DEEP
 
 

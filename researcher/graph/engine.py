@@ -20,8 +20,8 @@ from researcher.graph.conversation import converse, turn_of
 from researcher.graph.deep import Deep, research_deeply
 from researcher.graph.state import Run
 from researcher.graph.wiring import build_graph
+from researcher.question.followup import Resolved, Turn, resolve
 from researcher.resources import Resources
-from researcher.routing.followup import Resolved, Turn, resolve
 from researcher.specialists.outbox import Confirm
 from researcher.specialists.registry import Registry
 from researcher.store.history import DEEP

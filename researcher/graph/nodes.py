@@ -10,11 +10,11 @@ from researcher.core.events import RouteChosen
 from researcher.core.results import Tier
 from researcher.graph.state import Run, State
 from researcher.language.questions import asks_for_a_fact, is_comparison, parts_of, wanted_kind
+from researcher.privacy.guard.private_spans import private_terms_in
+from researcher.question.route.coverage import names_a_stranger
+from researcher.question.route.router import Decision, choose_route
 from researcher.retrieval.reranking import plainly_answering
-from researcher.routing.look import names_a_stranger
-from researcher.routing.router import Decision, choose_route
 from researcher.specialists.builtin import MEMORY, RAG, WEB
-from researcher.web.guard import private_terms_in
 
 _ROUTED = {"RAG": [RAG], "WEB": [WEB, RAG], "BOTH": [RAG, WEB], "NONE": []}
 

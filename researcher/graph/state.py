@@ -10,8 +10,8 @@ from researcher.core.evidence import Evidence
 from researcher.core.requests import Options
 from researcher.core.results import Draft, Tier
 from researcher.models.chat import ChatModel
+from researcher.question.route.router import Decision
 from researcher.resources import Resources
-from researcher.routing.router import Decision
 from researcher.specialists.dispatch import Dispatcher, Findings
 from researcher.specialists.outbox import Confirm, Outbox
 from researcher.specialists.registry import Registry

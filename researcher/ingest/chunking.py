@@ -9,7 +9,7 @@ from math import inf
 from typing import Literal
 
 from researcher.core.document import Document, Paragraph, Passage, Section, Table
-from researcher.ingest.structure_marks import is_title_case
+from researcher.ingest.structure.marks import is_title_case
 from researcher.language.sentences import sentence_spans
 
 _CAPTION = 250  # the most text before a table that is taken for its caption

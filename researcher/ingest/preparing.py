@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from researcher.core.document import Document, Outline, Passage
 from researcher.ingest.chunking import cut_passages
-from researcher.knowledge import cards, editions, links, mentions
+from researcher.knowledge import cards, editions, links
+from researcher.knowledge.mentions import extraction
 from researcher.store import embeddings, keywords
 from researcher.store.cards import Card
 from researcher.store.timeline import Edition
@@ -17,7 +18,7 @@ class Prepared:
     vector_keys: list[bytes]
     keywords: list[tuple[str, str, str]]
     card: Card
-    mentions: list[mentions.Mention]
+    mentions: list[extraction.Mention]
     graph: links.Extracted
     edition: Edition
 
@@ -25,7 +26,7 @@ class Prepared:
 def prepare(document: Document, file: str, size: int, overlap: int) -> Prepared:
     passages = cut_passages(document, size, overlap)
     # A web page's names are public, and nothing links to it.
-    named = [] if document.url else mentions.extract(document, passages, file)
+    named = [] if document.url else extraction.extract(document, passages, file)
     return Prepared(
         outline=Outline.of(document),
         passages=passages,

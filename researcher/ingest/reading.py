@@ -22,9 +22,9 @@ _READERS = {
     ".html": "html",
     ".htm": "html",
     ".xhtml": "html",
-    ".pdf": "pdf",
-    ".docx": "word",
-    ".docm": "word",
+    ".pdf": "pdf.pdf_file",
+    ".docx": "word.word_file",
+    ".docm": "word.word_file",
     ".xlsx": "excel",
     ".xlsm": "excel",
     ".pptx": "slides",
@@ -35,7 +35,7 @@ _READERS = {
     ".msg": "outlook",
 }
 _OLD_FORMATS = {".doc": "docx", ".xls": "xlsx", ".ppt": "pptx"}
-_OFFICE = ("word", "excel", "slides")
+_OFFICE = ("word.word_file", "excel", "slides")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # what Office wraps a locked file in, and its old formats too
 
 SUFFIXES = frozenset(_READERS) | frozenset(_OLD_FORMATS)

@@ -6,7 +6,8 @@ from pathlib import Path
 from researcher.core.document import Document
 from researcher.ingest.embedding import Embedding
 from researcher.ingest.preparing import Prepared, prepare
-from researcher.knowledge import links, mentions
+from researcher.knowledge import links
+from researcher.knowledge.mentions import extraction
 from researcher.models.catalogue import embedder_name
 from researcher.resources import Resources
 from researcher.store import cards, documents, embeddings, keywords, timeline
@@ -20,7 +21,7 @@ def save(collection: Collection, path: str, file: str, prepared: Prepared) -> No
         )
         keywords.add(collection, ids, prepared.keywords)
         cards.add(collection, document_id, prepared.card)
-        mentions.save(collection, document_id, ids, prepared.mentions)
+        extraction.save(collection, document_id, ids, prepared.mentions)
         links.save(collection, ids, prepared.graph)
         timeline.add_edition(collection, document_id, prepared.edition)
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from researcher.core.document import Document, Passage
 from researcher.knowledge.entity_keys import key_of, title_key
-from researcher.knowledge.mentions import Mention
+from researcher.knowledge.mentions.extraction import Mention
 from researcher.store import entities
 from researcher.store.collection import Collection
 from researcher.store.entities import EntityMention, Link

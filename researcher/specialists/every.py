@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from researcher.answer.every import documents_in, evidence_in
 from researcher.answer.selection import select
 from researcher.core.events import Progress
 from researcher.core.evidence import Evidence
 from researcher.language.words import content_terms, terms
+from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
 from researcher.retrieval.sections import ASKING
 from researcher.specialists.contract import Task, workspace

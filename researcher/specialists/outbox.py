@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from researcher.core.events import Reporter
 from researcher.core.results import Route
 from researcher.core.settings import Consent
+from researcher.privacy.guard.private_spans import private_terms_in
+from researcher.privacy.queries.outgoing import outgoing
 from researcher.resources import Resources
-from researcher.web.guard import private_terms_in
-from researcher.web.queries import outgoing
 
 # Given a query and why the user is asked, it returns the query to send, or None to send nothing.
 Confirm = Callable[[str, str], str | None]

@@ -80,7 +80,7 @@ class Registry:
             builtin.MEMORY,
         )
         if settings.mcp_servers:
-            from researcher.specialists.mcp import mcp_specialists
+            from researcher.specialists.mcp.servers import mcp_specialists
 
             yield from mcp_specialists(settings)
         named = [EntryPoint(target, target, ENTRY_POINTS) for target in settings.plugins]

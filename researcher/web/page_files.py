@@ -10,7 +10,7 @@ from pathlib import Path
 
 from researcher.core.errors import StoreError
 from researcher.language.words import fold
-from researcher.web.pages import Page
+from researcher.web.page_texts import Page
 
 _VERSION = 1
 _NAME = re.compile(r"\d{8}T\d{6}Z-.*\.md")

@@ -67,8 +67,8 @@ def from_web(resources: Resources, question: str, queries: Sequence[str], report
     """`queries` are sent and stored as they are. `question` stays here: it only picks among the text."""
     from researcher.ingest.saving import save_documents
     from researcher.web.page_files import page_files, write_page
-    from researcher.web.pages import read_pages
-    from researcher.web.search import search_web
+    from researcher.web.page_texts import read_pages
+    from researcher.web.provider_chain import search_web
 
     settings, folder = resources.settings, resources.settings.home / "web_cache"
     found = search_web(queries, settings, resources.door, report)

@@ -53,7 +53,7 @@ def test_a_miss_about_ones_own_affairs_stays_local(online, fake_web):
 
 
 def test_a_public_miss_falls_back_to_the_web(online, monkeypatch):
-    from researcher.routing.router import Decision
+    from researcher.question.route.router import Decision
 
     monkeypatch.setattr("researcher.graph.nodes.choose_route", lambda *_: Decision("RAG", "unsure", False))
     answer = online(PUBLIC, "--json").json

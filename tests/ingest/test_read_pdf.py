@@ -1,6 +1,6 @@
 import pytest
 
-from researcher.ingest.readers import pdf_ocr
+from researcher.ingest.readers.pdf import ocr
 from tests.support.documents import lines_at, outline, pdf, scanned, shown, text_at
 
 BODY = [
@@ -104,13 +104,13 @@ def test_a_locked_file_is_refused(cli, tmp_path):
 
 
 def test_a_scan_names_the_extra_that_reads_it(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(pdf_ocr, "is_installed", lambda: False)
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
     (tmp_path / "scan.pdf").write_bytes(scanned(pdf(lines_at(72, 100, BODY))))
     result = cli("show", tmp_path / "scan.pdf")
     assert result.code == 3 and "page 1" in result.err and "researcher[ocr]" in result.err
 
 
-@pytest.mark.skipif(not pdf_ocr.is_installed(), reason="needs the ocr extra")
+@pytest.mark.skipif(not ocr.is_installed(), reason="needs the ocr extra")
 def test_a_scan_on_its_side_is_read_and_marked(cli, tmp_path):
     document = shown(cli, tmp_path, "scan.pdf", scanned(pdf(lines_at(72, 100, BODY)), turn=90))
     assert document["text"] == " ".join(BODY)

@@ -1,7 +1,7 @@
 import pytest
 
 from researcher.core.document import Document, Passage
-from researcher.knowledge.mentions import extract
+from researcher.knowledge.mentions.extraction import extract
 
 
 def found(*texts):

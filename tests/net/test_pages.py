@@ -7,7 +7,7 @@ from researcher.core.workspace import load_settings
 from researcher.net.deadline import Deadline
 from researcher.net.door import Door
 from researcher.net.faults import Fault
-from researcher.net.pages import MOST_BYTES, fetch_page
+from researcher.net.page_fetching import MOST_BYTES, fetch_page
 from tests.support.servers import FakeServer, Response
 
 

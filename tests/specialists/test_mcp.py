@@ -10,7 +10,7 @@ from researcher.core.workspace import load_settings
 from researcher.net.sent_log import SentLog
 from researcher.resources import Resources
 from researcher.specialists.contract import Task
-from researcher.specialists.mcp import mcp_specialists
+from researcher.specialists.mcp.servers import mcp_specialists
 from tests.support.command_line import write_files
 
 pytest.importorskip("mcp", reason="needs the mcp extra")

@@ -12,7 +12,7 @@ from researcher.core.workspace import load_settings
 from researcher.resources import Resources
 from researcher.specialists.contract import Task
 from researcher.specialists.tables import TABLES
-from researcher.specialists.tables.cells import typed
+from researcher.tables.column_types import typed
 from tests.support.command_line import CommandLine, write_files
 
 FILES = {
@@ -145,7 +145,7 @@ def test_a_model_writes_the_rest_and_may_correct_itself(ask, fake_ollama):
     ],
 )
 def test_a_models_query_can_only_read(ask, fake_ollama, warnings, monkeypatch, sql, cause):
-    monkeypatch.setattr("researcher.store.sheets.SECONDS", 0.2)
+    monkeypatch.setattr("researcher.tables.workbook.SECONDS", 0.2)
     fake_ollama.default = json.dumps({"sql": sql})
     assert ask("What is the median order amount?", settings={"ollama_host": fake_ollama.host}) == []
     assert cause in warnings[0]

@@ -4,8 +4,8 @@ import stat
 
 import pytest
 
-from researcher.web.guard import private_terms_in
-from researcher.web.queries import outgoing
+from researcher.privacy.guard.private_spans import private_terms_in
+from researcher.privacy.queries.outgoing import outgoing
 from tests.support.command_line import write_files
 
 NAMES = ["Wrexlow", "Pennick", "Orsolya", "Värkonyi", "Falcon", "Baker", "Quenmore", "Dravenko"]

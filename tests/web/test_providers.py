@@ -4,7 +4,7 @@ from researcher.core.errors import WebError
 from researcher.core.events import Reporter, Warned
 from researcher.core.workspace import load_settings
 from researcher.net.door import Door
-from researcher.web.search import providers, search_web
+from researcher.web.provider_chain import providers, search_web
 from tests.support.servers import FakeServer, FakeWeb, Response
 
 PATHS = {"tavily": FakeWeb.TAVILY, "searxng": FakeWeb.SEARXNG, "duckduckgo": FakeWeb.DUCKDUCKGO}

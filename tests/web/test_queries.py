@@ -1,6 +1,6 @@
 import pytest
 
-from researcher.web.queries import Outgoing, outgoing
+from researcher.privacy.queries.outgoing import Outgoing, outgoing
 
 
 def test_a_public_question_goes_as_typed(hotel_resources):

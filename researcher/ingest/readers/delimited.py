@@ -10,7 +10,7 @@ from researcher.core.document import Document
 from researcher.ingest import limits
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.grids import sheet_blocks
-from researcher.ingest.structure import Block, build_document
+from researcher.ingest.structure.tree import Block, build_document
 
 _EXCEL_HINT = re.compile(r"\Asep=.\n")
 

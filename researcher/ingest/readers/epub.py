@@ -10,7 +10,7 @@ from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.html import html_blocks
-from researcher.ingest.structure import Block, build_document, tidy
+from researcher.ingest.structure.tree import Block, build_document, tidy
 
 
 def read(data: bytes, name: str) -> Document:

@@ -13,7 +13,7 @@ import openpyxl
 from researcher.core.document import Document
 from researcher.ingest import limits
 from researcher.ingest.readers.grids import sheet_blocks
-from researcher.ingest.structure import Block, Heading, build_document
+from researcher.ingest.structure.tree import Block, Heading, build_document
 
 _LITERALS = re.compile(r'"[^"]*"|\\.')
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from researcher.core.document import Paragraph, Table
 from researcher.ingest import limits
-from researcher.ingest.structure import Block, Verbatim, tidy
+from researcher.ingest.structure.tree import Block, Verbatim, tidy
 
 Row = tuple[str, ...]
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}\.[\d.]*|\(\w{1,3}\)|[•·]")

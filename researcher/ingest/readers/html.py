@@ -14,7 +14,7 @@ from researcher.core.errors import UnreadableFile
 from researcher.ingest.chunking import row_line
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.grids import flattened, make_table
-from researcher.ingest.structure import Block, Heading, Verbatim, build_document, tidy, with_title
+from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, tidy, with_title
 
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "ix:header"}
 _BLOCKS = frozenset(

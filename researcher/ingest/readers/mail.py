@@ -14,7 +14,7 @@ from researcher.ingest import limits, reading
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.html import html_blocks
 from researcher.ingest.readers.text import text_blocks
-from researcher.ingest.structure import Block, Verbatim, build_document, tidy
+from researcher.ingest.structure.tree import Block, Verbatim, build_document, tidy
 
 _HEADERS = ("Subject", "From", "To", "Cc", "Date")
 _DEPTH = ContextVar("depth of attachments", default=0)

@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode
 from researcher.core.document import Document, Paragraph
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.grids import make_table
-from researcher.ingest.structure import Block, Heading, Verbatim, build_document, with_title
+from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, with_title
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w -]+:.*\n)(?:.*\n){0,60}?)(?:---|\.\.\.)(?:\n|\Z)")
 _CLAUSE = re.compile(r"\d+(?:\.\d+)+\.? [A-Z]")

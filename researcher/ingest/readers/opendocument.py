@@ -8,10 +8,17 @@ from researcher.core.document import Document, Paragraph
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 from researcher.ingest.readers.grids import flattened, make_table
-from researcher.ingest.readers.word import PENDING_CHANGES
-from researcher.ingest.readers.word_numbering import spell
-from researcher.ingest.readers.word_package import Element
-from researcher.ingest.structure import Block, Heading, Verbatim, append_section, build_document, with_title
+from researcher.ingest.readers.word.list_numbers import spell
+from researcher.ingest.readers.word.word_file import PENDING_CHANGES
+from researcher.ingest.readers.word.xml_parts import Element
+from researcher.ingest.structure.tree import (
+    Block,
+    Heading,
+    Verbatim,
+    append_section,
+    build_document,
+    with_title,
+)
 
 _TEXT, _TABLE, _STYLE, _OFFICE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("text", "table", "style", "office")

@@ -9,7 +9,7 @@ from researcher.core.document import Document
 from researcher.ingest import limits
 from researcher.ingest.readers.grids import make_table
 from researcher.ingest.readers.text import text_blocks
-from researcher.ingest.structure import Block, build_document
+from researcher.ingest.structure.tree import Block, build_document
 
 # striprtf skips these groups, but they hold footnotes and the printed numbers of clauses.
 _FOOTNOTE = re.compile(r"\{(?:\\\*)?\\footnote(?![a-z])")

@@ -10,7 +10,7 @@ from pptx.shapes.group import GroupShape
 from researcher.core.document import Document
 from researcher.ingest import limits
 from researcher.ingest.readers.grids import make_table
-from researcher.ingest.structure import Block, Heading, Verbatim, build_document
+from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document
 
 
 def read(data: bytes, name: str) -> Document:

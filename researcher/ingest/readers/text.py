@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from researcher.core.document import Document, Paragraph
 from researcher.ingest.readers.decoding import decode
-from researcher.ingest.structure import Block, Heading, build_document, with_title
-from researcher.ingest.structure_marks import find_marks, is_title_case
+from researcher.ingest.structure.marks import find_marks, is_title_case
+from researcher.ingest.structure.tree import Block, Heading, build_document, with_title
 
 PAGE_NUMBER = re.compile(r"(?i)[-–—\s]*(?:page\s+)?(?:\d{1,3}|[ivx]{1,4})(?:\s*(?:of|/)\s*\d{1,3})?[-–—\s]*")
 ITEM = re.compile(r"\s*(?:[-*•◦▪●·–]\s|\(?\w{1,3}\)\s|\d{1,3}(?:\.\d{1,3})*\.?\s+[A-Z\"“(])")

@@ -5,7 +5,7 @@ from researcher.specialists.tables.cues import ANY_CUE
 
 
 def _build() -> Worker:
-    from researcher.specialists.tables.worker import TablesWorker
+    from researcher.specialists.tables.querying import TablesWorker
 
     return TablesWorker()
 

@@ -4,9 +4,9 @@ import re
 
 from researcher.language.words import terms
 from researcher.specialists.tables import cues
-from researcher.specialists.tables.reading import Reading
-from researcher.specialists.tables.wording import Word
-from researcher.store.sheets_plan import Filter, Group, Period
+from researcher.specialists.tables.matching import Reading
+from researcher.specialists.tables.unexplained import Word
+from researcher.tables.sql import Filter, Group, Period
 
 _PERIODS: tuple[Period, ...] = ("month", "quarter", "year")
 _PER = ("by", "per", "each", "every")

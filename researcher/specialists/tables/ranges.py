@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from researcher.language.quantities import find_quantities
-from researcher.store.sheets_plan import Filter, Operator
+from researcher.tables.sql import Filter, Operator
 
 _MONTHS = "january february march april may june july august september october november december"
 _NUMBERS = {name: number for number, name in enumerate(_MONTHS.split(), 1)}

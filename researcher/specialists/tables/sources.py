@@ -6,12 +6,12 @@ from pathlib import Path
 
 from researcher.core.globs import matches
 from researcher.core.settings import Settings
-from researcher.specialists.tables.cells import typed, unique_names
-from researcher.specialists.tables.reading import Vocabulary
-from researcher.specialists.tables.wording import name_terms
+from researcher.specialists.tables.matching import Vocabulary
+from researcher.specialists.tables.unexplained import name_terms
 from researcher.store import keywords, passages
 from researcher.store.collection import Collection
-from researcher.store.sheets import Workbook, first_header
+from researcher.tables.column_types import typed, unique_names
+from researcher.tables.workbook import Workbook, first_header
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 

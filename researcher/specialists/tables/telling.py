@@ -1,8 +1,8 @@
 """A query's result as text: one plain line, then the query and its rows."""
 
-from researcher.specialists.tables.values import label
-from researcher.store.sheets import Cell, Rows
-from researcher.store.sheets_plan import Operation, Plan
+from researcher.specialists.tables.cell_filters import label
+from researcher.tables.sql import Operation, Plan
+from researcher.tables.workbook import Cell, Rows
 
 _MOST_TOLD = 12
 _TITLES: dict[Operation, str] = {

@@ -1,0 +1,84 @@
+"""Pages that are only pictures of text."""
+
+import math
+import os
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as pdfium
+from numpy.typing import NDArray
+from pypdfium2 import PdfPage
+
+from researcher.ingest.readers.pdf.layout import Cell, Line, by_position
+
+_PIXELS = 2000  # along the longer side; the engine would shrink anything larger
+_SCALE = 4  # about 300 dots an inch
+_STAMP = 100  # a scan may still carry this much real text, such as a page number
+_OUTLINES = 300  # so many shapes and no text: the letters were turned into curves
+_SURE = 0.9
+
+
+def is_scan(page: PdfPage, lines: list[Line]) -> bool:
+    characters = sum(len(line.text) for line in lines)
+    if characters > _STAMP:
+        return False
+    parts = list(page.get_objects())
+    pictures = [part.get_bounds() for part in parts if part.type == pdfium.FPDF_PAGEOBJ_IMAGE]
+    if not characters:
+        return bool(pictures) or len(parts) > _OUTLINES
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    return bool(area > 0.8 * page.get_width() * page.get_height())
+
+
+def is_installed() -> bool:
+    return find_spec("rapidocr") is not None
+
+
+def recognise(page: PdfPage) -> list[Line]:
+    """Try the page each way up, until it reads well."""
+    image = page.render(scale=min(_SCALE, _PIXELS / max(page.get_size()))).to_numpy()
+    best: list[Line] = []
+    best_score = 0.0
+    for turns in (0, 1, 3, 2):
+        found = _engine()(np.ascontiguousarray(np.rot90(image, turns)))
+        if found.boxes is None or not getattr(found, "txts", None):
+            if turns == 0 and found.boxes is None:
+                break
+            continue
+        boxes, lengths = np.asarray(found.boxes), [len(text) for text in found.txts]
+        level = np.ptp(boxes[:, :, 0], axis=1) > np.ptp(boxes[:, :, 1], axis=1)
+        score = float(np.average(np.asarray(found.scores) * level, weights=np.add(lengths, 1e-6)))
+        if score > best_score:
+            best, best_score = _lines(boxes, found.txts, found.scores), score
+        if score > _SURE or (score > 0.75 and turns == 0):
+            break
+    return by_position(best)
+
+
+@cache
+def _engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read at import
+    from rapidocr import RapidOCR
+
+    settings = {
+        "Global.log_level": "critical",
+        "Global.use_cls": False,  # turning single lines over would hide that the whole page is upside down
+        "Global.text_score": 0,  # the doubtful lines count too, in judging which way is up
+        "Det.limit_type": "max",  # or it would blow a narrow receipt up to many times its size
+    }
+    return RapidOCR(params=settings)
+
+
+def _lines(boxes: NDArray[np.float32], texts: list[str], scores: list[float]) -> list[Line]:
+    along = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)
+    skew = math.atan2(along[1], along[0])
+    straight = boxes @ np.array([[math.cos(skew), -math.sin(skew)], [math.sin(skew), math.cos(skew)]])
+    lines = []
+    for corners, text, score in zip(straight.tolist(), texts, scores, strict=True):
+        (left, top), (right, _), (_, bottom), _ = corners
+        if score > 0.5 and text.strip():
+            margin = (bottom - top) / 4  # the boxes are padded, and would close the gaps between columns
+            lines.append(Line([Cell(text.strip(), left + margin, right - margin)], top, bottom))
+    return lines

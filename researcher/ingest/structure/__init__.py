@@ -1,0 +1,1 @@
+"""From a flat run of text to the tree of sections."""

@@ -1,0 +1,1 @@
+"""The names and values that documents mention."""

@@ -1,0 +1,87 @@
+"""The names and values that a document mentions, found with no model, for the guard and the entity graph."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+
+from researcher.core.document import Document, Passage
+from researcher.knowledge.mentions.lookup_keys import keys_of
+from researcher.knowledge.mentions.name_kinds import NameKind, find_names
+from researcher.knowledge.mentions.value_kinds import ValueKind, find_values
+from researcher.store import mentions as stored
+from researcher.store.collection import Collection
+
+Kind = NameKind | ValueKind
+_LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-zß-ɏά-џ]+(?![\w@]|\.\w)")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`text` is `passages[passage].text[start:end]`. An empty span is in the title or a heading."""
+
+    text: str
+    kind: Kind
+    passage: int
+    start: int
+    end: int
+
+
+def extract(document: Document, passages: list[Passage], file: str) -> list[Mention]:
+    lower_case = set(_LOWER_CASE_WORD.findall("\n".join(passage.text for passage in passages)))
+    found: list[Mention] = []
+    headings_read: set[str] = set()
+    for position, passage in enumerate(passages):
+        for heading in (document.title, *passage.headings):
+            if heading not in headings_read:
+                headings_read.add(heading)
+                found += [
+                    Mention(heading[start:end], "capitalised" if kind == "name" else kind, position, 0, 0)
+                    for kind, start, end in find_spans(heading, lower_case)
+                ]
+        found += [
+            Mention(passage.text[start:end], kind, position, start, end)
+            for kind, start, end in find_spans(passage.text, lower_case)
+        ]
+    return _with_shared_kinds(found)
+
+
+def save(collection: Collection, document_id: int, passage_ids: list[int], extracted: list[Mention]) -> None:
+    uses = Counter((mention.text, mention.kind) for mention in extracted)
+    rows = [(key, kind, text, count) for (text, kind), count in uses.items() for key in keys_of(text, kind)]
+    stored.add(collection, document_id, rows)
+
+
+def find_spans(text: str, lower_case: Container[str] = ()) -> Iterator[tuple[Kind, int, int]]:
+    """Values first, then the names outside them."""
+    pieces, done = [], 0
+    for kind, start, end in find_values(text):
+        yield kind, start, end
+        pieces += [text[done:start], "#" * (end - start)]
+        done = end
+    yield from find_names("".join(pieces) + text[done:], lower_case)
+
+
+def _with_shared_kinds(mentions: list[Mention]) -> list[Mention]:
+    """What one place says of a name holds wherever the document uses that name, or its short form."""
+    kinds: dict[str, Kind] = {}
+    for mention in mentions:
+        if mention.kind in ("person", "organisation", "project"):
+            words = mention.text.replace(",", "").split()
+            forms = {
+                "person": [words[0], words[-1]],
+                "organisation": [" ".join(words[:-1])] if len(words) > 2 else [],
+                "project": [words[-1]],
+            }[mention.kind]
+            kinds |= dict.fromkeys([mention.text, *forms], mention.kind)
+            if mention.kind == "organisation":
+                kinds.setdefault(words[0], "organisation")
+    for weaker in ("term", "name"):
+        kinds = {mention.text: mention.kind for mention in mentions if mention.kind == weaker} | kinds
+    return [
+        replace(mention, kind=kind)
+        if mention.kind in ("term", "name", "capitalised")
+        and (kind := kinds.get(mention.text, mention.kind)) != mention.kind
+        else mention
+        for mention in mentions
+    ]

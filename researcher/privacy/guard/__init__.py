@@ -1,0 +1,1 @@
+"""The user's private terms, and where a text holds one."""

@@ -1,0 +1,163 @@
+"""Whether a word of a name that a collection mentions gives something private away."""
+
+import re
+from dataclasses import dataclass, replace
+
+from researcher.knowledge.mentions.lookup_keys import WORD, key_of_word, name_words
+from researcher.knowledge.mentions.name_kinds import LEGAL_FORM, PROJECT
+from researcher.language.words import STOP_WORDS, stems
+from researcher.privacy.guard.lexicon import chances, in_vocabulary, is_listed, is_well_known
+from researcher.resources import Resources
+from researcher.store import keywords, passages
+from researcher.store.collection import Collection
+from researcher.store.mentions import StoredMention
+
+CODES = ("phone", "account", "identifier")
+_COMPANY = re.compile(rf".*\w,? (?:& )?{LEGAL_FORM}\.?")
+_LABEL = re.compile(rf"{PROJECT}|(?i:{LEGAL_FORM})|[a-z]?\d+|d[aeiou]s?|del|dell[ao]|de[nr]|v[ao]n|l[ae]|al")
+_ACRONYM = re.compile(r"[A-Z]{2,5}\d?s?")
+_IN_ADDRESS = re.compile(r"\S*(?:@|\w[./_]\w)\S*")  # where a name is in lower case too
+# German gives every noun a capital, but not every name an article.
+_AFTER_ARTICLE = re.compile(
+    r"\b(?i:d(?:e[rnms]|ie|as)|k?eine?[rnms]?|unser\w*|im|zu[mr]|vom|beim) (?:[a-zäöüß]+ )?$"
+)
+_SAMPLED_PASSAGES = 12
+_MOST_PLAIN_NAMES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """One collection's names. `capital` says that the word was typed with one, and not to open a sentence."""
+
+    resources: Resources
+    collection: Collection
+
+    def is_private(self, mention: StoredMention, *, capital: bool) -> bool:
+        if mention.kind in CODES:
+            return True
+        if mention.kind in ("email", "domain"):
+            return self.is_strange(mention.key)
+        words = name_words(mention.text)
+        if mention.key in words:
+            return self._is_private_word(mention, words, capital)
+        pair = next(words[n : n + 2] for n in range(len(words)) if "".join(words[n : n + 2]) == mention.key)
+        return self._is_private_pair(mention, words, pair, capital)
+
+    def is_strange(self, word: str) -> bool:
+        """Neither the world nor the collection uses it as a word."""
+        if is_listed(word) or in_vocabulary(self.resources, word):
+            return False
+        as_word, as_name = self._count_uses(word)
+        return 3 * as_word <= as_name
+
+    def _is_private_word(self, mention: StoredMention, words: list[str], capital: bool) -> bool:
+        word = mention.key
+        if _LABEL.fullmatch(word):
+            return False
+        if word in STOP_WORDS:
+            return capital and mention.kind == "person"
+        as_word, as_name = self._count_uses(word)
+        # This comes first because a common word is in hundreds of a large collection's names.
+        if as_word > as_name and not (capital and _is_introduced(mention)):
+            return False
+        if self._stands_for_name(mention, words):
+            return True
+        written = next(each for each in WORD.findall(mention.text) if key_of_word(each) == word)
+        if _ACRONYM.fullmatch(written) and mention.kind in ("name", "capitalised") and len(words) == 1:
+            return False
+        if is_listed(mention.text) or is_well_known(self.resources, word):
+            return False
+        if not in_vocabulary(self.resources, word):
+            return self.is_strange(word) and not self._reads_as_word(mention, words, capital)
+        # A word that both the documents and the question treat as a name may be a code name.
+        used_as_name = capital and len(words) == 1 and mention.kind != "capitalised"
+        reads = chances(self.resources, word)
+        return (reads["person"] > 0.6 or (used_as_name and reads["ordinary"] < 0.6)) and not self._count_uses(
+            word
+        )[0]
+
+    def _reads_as_word(self, mention: StoredMention, words: list[str], capital: bool) -> bool:
+        """Whether a rare word is plain after all: "Plywood" in a table, or the trade in "Orvax Joinery"."""
+        reads = chances(self.resources, mention.key)
+        if mention.key != words[0] and not capital and self.is_strange(words[0]):
+            return max(reads["person"], chances(self.resources, mention.text)["person"]) < 0.1
+        return reads["ordinary"] > (0.8 if mention.kind == "capitalised" else 0.9)
+
+    def _stands_for_name(self, mention: StoredMention, words: list[str]) -> bool:
+        """Any word of a person's or a project's name does, and the first of a company's."""
+        if mention.kind == "project":
+            return True
+        if _COMPANY.fullmatch(mention.text):
+            return mention.key == words[0] and not is_well_known(self.resources, words[0], sure=0.9)
+        return self._is_person(mention, words)
+
+    def _is_person(self, mention: StoredMention, words: list[str]) -> bool:
+        if mention.kind == "person":  # by the words around it, which "Contact: Customer Support" has too
+            return chances(self.resources, mention.text)["ordinary"] < 0.7
+        could_be = mention.kind in ("name", "capitalised") and 2 <= len(words) <= 3
+        return (
+            could_be and not is_listed(mention.text) and chances(self.resources, mention.text)["person"] > 0.6
+        )
+
+    def _is_private_pair(
+        self, mention: StoredMention, words: list[str], pair: list[str], capital: bool
+    ) -> bool:
+        if is_listed(mention.text) or is_listed(mention.key) or STOP_WORDS.intersection(pair):
+            return False
+        if mention.kind in ("address", "project") or self._is_person(mention, words):
+            return True
+        if is_well_known(self.resources, mention.text):
+            return False
+        if capital and self._is_private_word(replace(mention, key=words[0]), words, capital):
+            return True  # the rest of "Orvax Rural Credit" would still point to it
+        if pair != words[:2]:
+            return False
+        if _COMPANY.fullmatch(mention.text):
+            # In "ask Orla cleaning rates", the second word is the subject, and the first is caught alone.
+            return capital or not self.is_strange(pair[0])
+        if mention.kind == "capitalised" or any(map(self.is_strange, pair)):
+            return False
+        # Two words that the documents use only in this name are that name, in any case.
+        telling = capital or not any(self._count_uses(word)[0] for word in pair)
+        return chances(self.resources, mention.text)["invented"] > (0.2 if telling else 0.6)
+
+    def _count_uses(self, word: str) -> tuple[int, int]:
+        """How often the collection writes it as an ordinary word, and how often as a name."""
+        uses = self.collection.cached(_counted_words)
+        if word not in uses:
+            found = keywords.search_phrases(self.collection, stems([word]), _SAMPLED_PASSAGES)
+            stored = passages.by_id(self.collection, [id for id, _ in found]).values()
+            uses[word] = _count_uses(word, "\n".join(each.passage.text for each in stored))
+        return uses[word]
+
+
+def worth_judging(sharing_a_key: list[StoredMention]) -> list[StoredMention]:
+    """A word that hundreds of capitalised phrases share is judged by the most used of them."""
+    plain = [each for each in sharing_a_key if not _is_introduced(each)]
+    plain.sort(key=lambda each: (each.kind not in (*CODES, "address"), -each.uses))
+    return [*filter(_is_introduced, sharing_a_key), *plain[:_MOST_PLAIN_NAMES]]
+
+
+def _is_introduced(mention: StoredMention) -> bool:
+    return mention.kind in ("person", "project") or bool(_COMPANY.fullmatch(mention.text))
+
+
+def _counted_words(collection: Collection) -> dict[str, tuple[int, int]]:
+    """Filled as words are asked about, and dropped when the collection changes."""
+    return {}
+
+
+def _count_uses(word: str, text: str) -> tuple[int, int]:
+    text = _IN_ADDRESS.sub("", text)
+    as_word = as_name = 0
+    for match in WORD.finditer(text):
+        if key_of_word(match[0]) in (word, f"{word}s", word.removesuffix("s")):
+            before, after = (
+                text[max(0, match.start() - 40) : match.start()],
+                text[match.end() : match.end() + 2],
+            )
+            if match[0].islower() or (_AFTER_ARTICLE.search(before) and not after[1:].isupper()):
+                as_word += 1
+            elif match[0].istitle() and before.rstrip(" ")[-1:] not in ".!?:\n":
+                as_name += 1
+    return as_word, as_name

@@ -1,0 +1,115 @@
+"""Find the user's private terms in a text that might leave the machine."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from researcher.knowledge.mentions.lookup_keys import YEAR, name_words, number_keys
+from researcher.knowledge.mentions.value_kinds import find_values
+from researcher.language.quantities import find_quantities
+from researcher.privacy.guard.private_names import CODES, Names, worth_judging
+from researcher.privacy.guard.spellings import Span, Spelling, as_typed, parts_of, slips_of
+from researcher.privacy.guard.user_terms import user_terms
+from researcher.resources import Resources
+from researcher.store import mentions
+from researcher.store.collection import Collection
+from researcher.store.mentions import StoredMention
+
+_PRIVATE_BY_FORM = ("email", "phone", "account")
+_ADDRESS = re.compile(r"[\w@:/-]+(?:\.[\w@/-]+)+")
+
+
+def private_terms_in(resources: Resources, text: str) -> list[str]:
+    """As they are typed there."""
+    return list(dict.fromkeys(text[start:end] for start, end in private_spans(resources, text)))
+
+
+def private_spans(resources: Resources, text: str) -> list[Span]:
+    """In order, never overlapping. Every collection counts, whichever the question is for."""
+    terms, spellings = user_terms(resources.settings), list(as_typed(text))
+    found = [(start, end) for kind, start, end in find_values(text) if kind in _PRIVATE_BY_FORM]
+    for collection in resources.library.own():
+        found += _names_and_codes(Names(resources, collection), spellings)
+        found += _amounts(collection, text)
+    exempt = list(_occurrences(terms.exempt, text, spellings))
+    found = [(start, end) for start, end in found if not any(a <= start and end <= b for a, b in exempt)]
+    found += _occurrences(terms.private, text, spellings, in_words=True)
+    # What is left of a web address, once a name is cut from it, is no use and may still tell.
+    found += [m.span() for m in _ADDRESS.finditer(text) if any(overlap(m.span(), span) for span in found)]
+    return _merged(found, text)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _names_and_codes(names: Names, spellings: list[Spelling]) -> Iterator[Span]:
+    for typed, found in _look_up(names.collection, spellings):
+        candidates = (each for each in found if each.kind in CODES or _is_spelling(names, each, typed))
+        if any(names.is_private(each, capital=typed.capital) for each in candidates):
+            yield typed.span
+    strange = [
+        each for each in spellings if each.words == 1 and len(each.key) > 5 and names.is_strange(each.key)
+    ]
+    parts = [replace(each, key=key) for each in strange for key in parts_of(each.key) - {each.key}]
+    slips = [replace(each, key=key) for each in strange for key in slips_of(each.key) - {each.key}]
+    slipped = [
+        (typed, [each for each in found if each.kind not in CODES])
+        for typed, found in _look_up(names.collection, slips)
+        if names.is_strange(typed.key)
+    ]
+    for typed, found in _look_up(names.collection, parts) + slipped:
+        if any(names.is_private(each, capital=False) for each in found):
+            yield typed.span
+
+
+def _is_spelling(names: Names, mention: StoredMention, typed: Spelling) -> bool:
+    """Two words spell one only if it is no ordinary word: "a tom" is not "Atom"."""
+    return typed.words == 1 or mention.key not in name_words(mention.text) or names.is_strange(mention.key)
+
+
+def _look_up(collection: Collection, spellings: list[Spelling]) -> list[tuple[Spelling, list[StoredMention]]]:
+    by_key = defaultdict(list)
+    for mention in mentions.with_keys(collection, {spelling.key for spelling in spellings}):
+        by_key[mention.key].append(mention)
+    return [
+        (spelling, worth_judging(by_key[spelling.key])) for spelling in spellings if spelling.key in by_key
+    ]
+
+
+def _amounts(collection: Collection, text: str) -> Iterator[Span]:
+    """A small round number or a year tells nothing, unless it is typed as money."""
+    numbers, quantities = number_keys(text), find_quantities(text)
+    stored = {mention.key for mention in mentions.with_keys(collection, {key for key, _, _ in numbers})}
+    for key, start, end in numbers:
+        kinds = {each.kind for each in quantities if overlap((each.start, each.end), (start, end))}
+        commonplace = re.fullmatch(r"#(?:\d\d?|100)", key) or YEAR.fullmatch(text, start, end)
+        if key in stored and "duration" not in kinds and ("amount" in kinds or not commonplace):
+            yield start, end
+
+
+def _occurrences(
+    terms: Iterable[str], text: str, spellings: list[Spelling], *, in_words: bool = False
+) -> Iterator[Span]:
+    keys, amounts = set(), set()
+    for term in terms:
+        words = name_words(term)
+        keys.add("".join(words))
+        whole = [each for each in find_quantities(term) if each.end - each.start == len(term.strip())]
+        amounts |= {key for key, _, _ in number_keys(term)} if whole else set()
+    for spelling in spellings:
+        inside = in_words and keys and spelling.words == 1 and parts_of(spelling.key) & keys
+        if spelling.key in keys or inside:
+            yield spelling.span
+    yield from ((start, end) for key, start, end in number_keys(text) if key in amounts)
+
+
+def _merged(spans: list[Span], text: str) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and text[merged[-1][1] : start] in ("", " ", "-"):
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged

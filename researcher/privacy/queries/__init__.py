@@ -1,0 +1,1 @@
+"""Search queries, made from the public half of a question."""

@@ -1,0 +1,1 @@
+"""Understanding a question: follow-ups, the route and the plan."""

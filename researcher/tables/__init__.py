@@ -1,0 +1,1 @@
+"""Cells, and arithmetic on them."""

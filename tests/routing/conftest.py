@@ -1,1 +1,0 @@
-from tests.routing.organisation import hotel, hotel_resources, indexed_home  # noqa: F401
