@@ -17,6 +17,7 @@ class Table:
     header: tuple[str, ...]  # empty when the table has none
     rows: tuple[tuple[str, ...], ...]
     page: int | None = None
+    caption: str = ""  # only one that the file itself gives it
 
 
 @dataclass(slots=True)
@@ -84,7 +85,7 @@ class Passage:
 class PlacedTable:
     """A table's cells, and where it stands in its document."""
 
-    caption: str
+    caption: str  # its own, or else the lines just above it that are not sentences, one to a line
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     section: int

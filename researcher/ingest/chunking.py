@@ -1,18 +1,15 @@
 """Cut a document into passages that follow its sections, paragraphs, sentences and table rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import groupby
 from math import inf
-from typing import Literal
 
-from researcher.core.document import Document, Paragraph, Passage, Section, Table
-from researcher.ingest.structure.marks import is_title_case
+from researcher.core.document import Document, Paragraph, Passage, PlacedTable
+from researcher.ingest.structure.flat_text import FlatText, TableAt, heading_line
 from researcher.language.sentences import sentence_spans
-
-_CAPTION = 250  # the most text before a table that is taken for its caption
 
 
 class _Cut(IntEnum):
@@ -37,29 +34,17 @@ class _Piece:
     cut: int
     section: int
     page: int | None
-
-
-def row_line(cells: Iterable[str]) -> str:
-    return " | ".join(cells)
-
-
-def heading_line(section: Section) -> str:
-    """The heading, unless it is run into the section's first paragraph."""
-    first = section.blocks[0] if section.blocks else None
-    run_in = section.label and isinstance(first, Paragraph) and first.text.startswith(section.heading)
-    return "" if run_in else section.heading
+    at: int  # in the document's text
 
 
 def document_text(document: Document) -> str:
-    parts = []
-    for section in document.sections:
-        parts.append(heading_line(section))
-        for block in section.blocks:
-            if isinstance(block, Table):
-                parts.append("\n".join(row_line(row) for row in (block.header, *block.rows) if row))
-            else:
-                parts.append(block.text)
-    return "\n\n".join(filter(None, parts))
+    """What `research show` prints. Every offset is into this."""
+    return FlatText(document).text
+
+
+def placed_tables(document: Document) -> list[PlacedTable]:
+    """In reading order, which `Passage.table` counts by."""
+    return [table.placed() for table in FlatText(document).tables]
 
 
 def cut_passages(document: Document, size: int, overlap: int) -> list[Passage]:
@@ -70,6 +55,7 @@ def cut_passages(document: Document, size: int, overlap: int) -> list[Passage]:
 class _Cutter:
     def __init__(self, document: Document, size: int, overlap: int) -> None:
         self._document, self._size, self._overlap = document, size, overlap
+        self._flat = FlatText(document)
         self._paths: list[tuple[int, ...]] = []  # each section's ancestors, and itself
         path: tuple[int, ...] = ()
         for n, section in enumerate(document.sections):
@@ -78,7 +64,6 @@ class _Cutter:
 
     def passages(self) -> Iterator[Passage]:
         pending: list[_Piece] = []
-        lead: list[Paragraph] = []  # the lines since the last table
         for n, section in enumerate(self._document.sections):
             if pending and not self._may_share(pending[-1].section, n):
                 yield from self._text(pending)
@@ -86,22 +71,20 @@ class _Cutter:
             cut: int = _Cut.SECTION + min(section.level, 4) - 1
             if pending and not self._document.sections[n - 1].blocks:
                 cut = _Cut.HEADING
+            start, blocks = self._flat.sections[n]
             if heading := heading_line(section):
-                pending += self._pieces(heading, cut, n, section.page)
+                pending += self._pieces(heading, cut, n, section.page, start)
                 cut = _Cut.HEADING
-                lead.append(Paragraph(heading, section.page))
-            for block in section.blocks:
-                if isinstance(block, Table):
-                    caption = _caption(lead, block)
+            for start, block in blocks:
+                if isinstance(block, TableAt):
                     if any(self._document.sections[p.section].heading != p.text for p in pending):
                         yield from self._text(pending)
-                    yield from self._table(block, caption, n)
-                    pending, lead = [], []
+                    yield from self._table(block)
+                    pending = []
                 else:
-                    lead.append(block)
                     if pending and pending[-1].page != block.page and cut != _Cut.HEADING:
                         cut = _Cut.PAGE if pending[-1].text.endswith((".", "”", ")")) else _Cut.SECTION
-                    pending += self._pieces(block.text, cut, n, block.page)
+                    pending += self._pieces(block.text, cut, n, block.page, start)
                 cut = _Cut.PARAGRAPH + 6 * (isinstance(block, Paragraph) and block.text.endswith(":"))
         yield from self._text(pending)
 
@@ -119,12 +102,11 @@ class _Cutter:
         clause = "." in sections[after].label or not heading_line(sections[after])
         return clause and parent in self._paths[before]
 
-    def _pieces(self, text: str, cut: int, section: int, page: int | None) -> Iterator[_Piece]:
+    def _pieces(self, text: str, cut: int, section: int, page: int | None, at: int) -> Iterator[_Piece]:
         end = 0
         for start, stop, inner in self._spans(text):
-            yield _Piece(
-                text[start:stop], text[end:start] if end else "\n", inner if end else cut, section, page
-            )
+            joint = text[end:start] if end else "\n"
+            yield _Piece(text[start:stop], joint, inner if end else cut, section, page, at + start)
             end = stop
 
     def _spans(self, text: str) -> Iterator[tuple[int, int, _Cut]]:
@@ -157,7 +139,7 @@ class _Cutter:
             for piece in pieces[start:end]:
                 pages[piece.page] += len(piece.text)
             page = pages.most_common(1)[0][0]
-            yield self._passage(_joined(pieces[start:end]), self._holder(pieces[start:end]), page)
+            yield self._passage(pieces[start:end], self._holder(pieces[start:end]), page)
 
     def _cheapest_cuts(self, pieces: Sequence[_Piece]) -> list[tuple[int, int]]:
         """Few passages, none tiny, each starting at as strong a boundary as can be had."""
@@ -190,52 +172,63 @@ class _Cutter:
         shared = [n for n in paths[0] if n in paths[-1]]
         return shared[-1] if shared else paths[0][0]
 
-    def _table(self, table: Table, caption: str, section: int) -> Iterator[Passage]:
-        header, rows = row_line(table.header), [row_line(row) for row in table.rows]
-        if len(header) > self._size * 0.6 or not rows:  # repeating it would leave no room for the rows
-            header, rows = "", [header, *rows]
-        room = self._size - len(header) - 1
+    def _table(self, table: TableAt) -> Iterator[Passage]:
+        page = table.table.page
+        header, *rows = (_Piece(text, "\n", _Cut.PARAGRAPH, 0, page, at) for at, text in table.lines)
+        if len(header.text) > self._size * 0.6 or not rows:  # repeating it would leave no room for the rows
+            header, rows = replace(header, text=""), [header, *rows]
+        room = self._size - len(header.text) - 1
         lines = [part for row in rows for part in self._fit(row, room)]
-        total = sum(len(line) + 1 for line in lines)
+        total = sum(len(line.text) + 1 for line in lines)
         even = total / max(1, -(-total // max(1, room)))
-        held: list[str] = []
+        held: list[_Piece] = []
         length = 0
         for line in [*lines, None]:
-            if held and (line is None or length + len(line) > room or length >= even):
-                text = "\n".join(filter(None, [header, *held]))
-                yield self._passage(text, section, table.page, caption=caption)
+            if held and (line is None or length + len(line.text) > room or length >= even):
+                yield self._passage([header, *held] if header.text else held, table.section, page, table)
                 held, length = [], 0
-            if line:
+            if line and line.text:
                 held.append(line)
-                length += len(line) + 1
+                length += len(line.text) + 1
 
-    def _fit(self, row: str, room: int) -> Iterator[str]:
+    def _fit(self, row: _Piece, room: int) -> Iterator[_Piece]:
         """A row stays whole, unless it is so long that it can only be prose set in a table."""
-        if len(row) <= max(room, 1) + self._size:
+        if len(row.text) <= max(room, 1) + self._size:
             yield row
             return
-        pieces = list(self._pieces(row, _Cut.PARAGRAPH, 0, None))
-        yield from (_joined(pieces[start:end]) for start, end in self._cheapest_cuts(pieces))
+        pieces = list(self._pieces(row.text, row.cut, row.section, row.page, row.at))
+        for start, end in self._cheapest_cuts(pieces):
+            yield replace(row, text=_joined(pieces[start:end]), at=pieces[start].at)
 
-    def _passage(self, text: str, section: int, page: int | None, caption: str | None = None) -> Passage:
+    def _passage(
+        self, pieces: Sequence[_Piece], section: int, page: int | None, table: TableAt | None = None
+    ) -> Passage:
         path = [self._document.sections[n].heading for n in self._paths[section]]
-        # A table passage starts with its header, so its caption joins the headings.
-        if rest := [line for line in (caption or "").split("\n") if line not in path]:
+        # A table passage starts with its header, so the lines above it join the headings.
+        if table and (rest := [line for line in table.lead if line not in path]):
             path.append(" ".join(rest))
-        kind: Literal["text", "table"] = "text" if caption is None else "table"
-        return Passage(text, section, tuple(filter(None, path)), page, kind, page in self._document.ocr_pages)
+        return Passage(
+            _joined(pieces),
+            section,
+            tuple(filter(None, path)),
+            page,
+            kind="table" if table else "text",
+            ocr=page in self._document.ocr_pages,
+            runs=self._runs(pieces),
+            table=table.number if table else None,
+        )
 
-
-def _caption(lead: Sequence[Paragraph], table: Table) -> str:
-    """The lines just above a table that are not sentences: its name, its dates, its units."""
-    lines: list[str] = []
-    room = _CAPTION
-    for line in reversed(lead):
-        room -= len(line.text) + 1
-        if room < 0 or line.page != table.page or (line.text[-1] in ".:" and not is_title_case(line.text)):
-            break
-        lines.append(line.text)
-    return "\n".join(reversed(lines))
+    def _runs(self, pieces: Sequence[_Piece]) -> tuple[tuple[int, int, int], ...]:
+        runs: list[tuple[int, int, int]] = []
+        here, end = -len(pieces[0].joint), 0
+        for piece in pieces:
+            here += len(piece.joint)
+            start, at = here, piece.at
+            if runs and at - end == len(piece.joint) and self._flat.text.startswith(piece.joint, end):
+                start, at, _ = runs.pop()
+            here, end = here + len(piece.text), piece.at + len(piece.text)
+            runs.append((start, at, here - start))
+        return tuple(run for run in runs if run[2])
 
 
 def _joined(pieces: Sequence[_Piece]) -> str:

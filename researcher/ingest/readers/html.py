@@ -11,9 +11,9 @@ from lxml.html import HtmlElement
 
 from researcher.core.document import Document, Paragraph, Table
 from researcher.core.errors import UnreadableFile
-from researcher.ingest.chunking import row_line
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.grids import flattened, make_table
+from researcher.ingest.structure.flat_text import table_text
 from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, tidy, with_title
 
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "ix:header"}
@@ -45,12 +45,7 @@ def article_text(data: bytes, charset: str | None = None) -> str:
         blocks = _article(_parse(decode(data, charset or any_specified_encoding(data))))
     except (UnreadableFile, RecursionError):
         return ""
-    parts = (
-        "\n".join(row_line(row) for row in (block.header, *block.rows) if row)
-        if isinstance(block, Table)
-        else tidy(block.text)
-        for block in blocks
-    )
+    parts = (table_text(block) if isinstance(block, Table) else tidy(block.text) for block in blocks)
     return "\n\n".join(filter(None, parts))
 
 
