@@ -4,12 +4,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Form = Literal["text", "table"]
+# The PDF lines that a text was read from, in its order: each one's text as printed, its page, and its
+# words as `positions` packs them.
+Printed = tuple[tuple[str, int, bytes], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
     text: str
     page: int | None = None
+    printed: Printed = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,7 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
     page: int | None = None
     caption: str = ""  # only one that the file itself gives it
+    printed: Printed = field(default=(), repr=False)  # cell by cell
 
 
 @dataclass(slots=True)
@@ -30,6 +35,7 @@ class Section:
     level: int = 0  # 0 is the text before the first heading
     page: int | None = None
     blocks: list[Paragraph | Table] = field(default_factory=list)
+    printed: Printed = field(default=(), repr=False)  # of the heading
 
 
 @dataclass(slots=True)
@@ -85,7 +91,7 @@ class Passage:
 class PlacedTable:
     """A table's cells, and where it stands in its document."""
 
-    caption: str  # its own, or else the lines just above it that are not sentences, one to a line
+    caption: str  # its own, then the lines just above it that are not sentences, one to a line
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     section: int

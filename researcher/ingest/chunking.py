@@ -207,6 +207,7 @@ class _Cutter:
         # A table passage starts with its header, so the lines above it join the headings.
         if table and (rest := [line for line in table.lead if line not in path]):
             path.append(" ".join(rest))
+        runs = self._runs(pieces)
         return Passage(
             _joined(pieces),
             section,
@@ -214,7 +215,8 @@ class _Cutter:
             page,
             kind="table" if table else "text",
             ocr=page in self._document.ocr_pages,
-            runs=self._runs(pieces),
+            runs=runs,
+            layout=self._flat.layout((at, at + length) for _, at, length in runs),
             table=table.number if table else None,
         )
 

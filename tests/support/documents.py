@@ -27,10 +27,17 @@ def lines_at(x, y, lines):
     return [text_at(x, y + 14 * n, line) for n, line in enumerate(lines)]
 
 
-def pdf(*pages, outline=(), fields=(), password=None):
+def pdf(*pages, outline=(), fields=(), password=None, rotate=0, crop=None):
     """A page is a list of drawing commands. `outline` holds (title, page index), `fields` (x, y, value)."""
     from pypdf import PdfWriter
-    from pypdf.generic import ArrayObject, DictionaryObject, NameObject, StreamObject, read_object
+    from pypdf.generic import (
+        ArrayObject,
+        DictionaryObject,
+        NameObject,
+        RectangleObject,
+        StreamObject,
+        read_object,
+    )
 
     def parsed(source):
         return read_object(io.BytesIO(source.encode() + b" "), None)
@@ -42,6 +49,9 @@ def pdf(*pages, outline=(), fields=(), password=None):
         page[NameObject("/Resources")] = parsed(
             f"<< /Font << /R {font.format('')} /B {font.format('-Bold')} >> >>"
         )
+        page.rotation = rotate
+        if crop:
+            page.cropbox = RectangleObject(crop)
         stream = StreamObject()
         stream.set_data("\n".join(commands).encode("cp1252"))
         page.replace_contents(stream)
@@ -128,8 +138,8 @@ def xlsx(sheets):
     return data.getvalue()
 
 
-def pptx(*slides):
-    """Each slide is (title, text, speaker's notes)."""
+def pptx(*slides, rows=()):
+    """Each slide is (title, text, speaker's notes). `rows` make a table on the last."""
     from pptx import Presentation
 
     deck = Presentation()
@@ -137,6 +147,10 @@ def pptx(*slides):
         slide = deck.slides.add_slide(deck.slide_layouts[1])
         slide.shapes.title.text, slide.placeholders[1].text = title, text
         slide.notes_slide.notes_text_frame.text = notes
+    if rows:
+        cells = slide.shapes.add_table(len(rows), len(rows[0]), 0, 5_000_000, 4_000_000, 1_000_000).table
+        for cell, text in zip(cells.iter_cells(), (text for row in rows for text in row), strict=True):
+            cell.text = text
     data = io.BytesIO()
     deck.save(data)
     return data.getvalue()
@@ -164,10 +178,12 @@ def epub(title, *chapters):
     )
 
 
-def eml(subject, body, attachments=None):
+def eml(subject, body, attachments=None, html=None):
     message = EmailMessage()
     message["Subject"], message["From"] = subject, "Ines Duarte <ines@example.org>"
     message.set_content(body)
+    if html:
+        message.add_alternative(html, subtype="html")
     for name, data in (attachments or {}).items():
         message.add_attachment(data, "application", "octet-stream", filename=name)
     return message.as_bytes()

@@ -12,7 +12,7 @@ import openpyxl
 
 from researcher.core.document import Document
 from researcher.ingest import limits
-from researcher.ingest.readers.grids import sheet_blocks
+from researcher.ingest.readers.grids import captioned, sheet_blocks
 from researcher.ingest.structure.tree import Block, Heading, build_document
 
 _LITERALS = re.compile(r'"[^"]*"|\\.')
@@ -21,7 +21,7 @@ _LITERALS = re.compile(r'"[^"]*"|\\.')
 def read(data: bytes, name: str) -> Document:
     blocks: list[Block] = []
     for sheet, contents in read_sheets(data, name):
-        blocks += [Heading(sheet, 1), *contents]
+        blocks += [Heading(sheet, 1), *captioned(contents, sheet)]
     document = build_document(blocks, name)
     document.title = name  # a sheet's name is seldom the workbook's subject
     return document

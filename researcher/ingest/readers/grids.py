@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from researcher.core.document import Paragraph, Table
 from researcher.ingest import limits
@@ -23,6 +24,10 @@ def make_table(rows: Iterable[Sequence[str]], page: int | None = None) -> list[B
     if len(kept) == 1 or (len(kept[0]) == 2 and (kept[0][0].endswith(":") or len(kept[0][1]) > 40)):
         return [Table((), tuple(kept), page)]
     return [Table(kept[0], tuple(kept[1:]), page)]
+
+
+def captioned(blocks: Iterable[Block], caption: str) -> list[Block]:
+    return [replace(b, caption=tidy(caption)) if isinstance(b, Table) else b for b in blocks]
 
 
 def _is_clause(row: Row) -> bool:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 
 import lxml.html
 from charset_normalizer.utils import any_specified_encoding
@@ -12,7 +13,7 @@ from lxml.html import HtmlElement
 from researcher.core.document import Document, Paragraph, Table
 from researcher.core.errors import UnreadableFile
 from researcher.ingest.readers.decoding import decode
-from researcher.ingest.readers.grids import flattened, make_table
+from researcher.ingest.readers.grids import captioned, flattened, make_table
 from researcher.ingest.structure.flat_text import table_text
 from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, tidy, with_title
 
@@ -73,8 +74,14 @@ def _article(root: HtmlElement) -> list[Block]:
     )  # its downloader, which we never use, says so at import
     import trafilatura
 
+    captions = {tidy(caption.text_content()) for caption in root.iter("caption")}
     found = trafilatura.extract(root, output_format="html", include_comments=False)
-    return html_blocks(found) if found else []
+    blocks = html_blocks(found) if found else []
+    for n, block in enumerate(blocks):
+        # It makes a caption the table's first row.
+        if isinstance(block, Table) and (first := (block.header or block.rows[0])[0]) in captions:
+            blocks[n] = replace(block, caption=first)
+    return blocks
 
 
 class _Walk:
@@ -110,8 +117,8 @@ class _Walk:
         elif tag == "pre":
             self.blocks += map(Verbatim, element.text_content().splitlines())
         elif tag == "table" and (rows := _data_rows(element)):
-            self.blocks += [Verbatim(_flat(caption)) for caption in element.findall("caption")]
-            self.blocks += make_table(rows)
+            captions = [_flat(caption) for caption in element.findall("caption")]
+            self.blocks += [*map(Verbatim, captions), *captioned(make_table(rows), " ".join(captions))]
         else:
             self._children(element)
             if tag in _BLOCKS:

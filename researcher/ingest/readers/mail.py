@@ -2,13 +2,14 @@
 
 import email
 import email.policy
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from pathlib import PurePath
 
-from researcher.core.document import Document, Section
+from researcher.core.document import Document, Section, Table
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits, reading
 from researcher.ingest.readers.decoding import decode
@@ -25,12 +26,34 @@ def read(data: bytes, name: str) -> Document:
     if not message.keys():
         raise ValueError("no mail headers")
     body = message.get_body(("plain", "html"))
-    blocks: list[Block] = []
-    if body is not None and isinstance(payload := body.get_payload(decode=True), bytes):
-        text = decode(payload, body.get_content_charset())
-        blocks = html_blocks(text) if body.get_content_subtype() == "html" else text_blocks(text)
+    if body is None or body.get_content_subtype() == "html":
+        blocks = html_blocks(_text(body))
+    else:
+        blocks = plain_or_html(_text(body), lambda: _text(_html_form(message, body)))
     headers = {header: str(message[header] or "") for header in _HEADERS}
     return mail_document(headers, blocks, _attachments(message, body), name)
+
+
+def _text(part: MIMEPart | None) -> str:
+    if part is not None and isinstance(payload := part.get_payload(decode=True), bytes):
+        return decode(payload, part.get_content_charset())
+    return ""
+
+
+def _html_form(message: MIMEPart, body: MIMEPart) -> MIMEPart | None:
+    for part in message.walk():
+        if part.get_content_subtype() == "alternative" and body in part.iter_parts():
+            return part.get_body(("html",))
+    return None
+
+
+def plain_or_html(plain: str, html: Callable[[], str]) -> list[Block]:
+    """Of a body in both forms, the plain one is cleaner, but it has lost the tables."""
+    with suppress(UnreadableFile, UnicodeError, LookupError, RecursionError):  # the plain one will then do
+        blocks = html_blocks(html())
+        if any(isinstance(block, Table) and block.header for block in blocks):
+            return blocks
+    return text_blocks(plain)
 
 
 def _attachments(part: EmailMessage, body: object) -> Iterator[tuple[str, bytes]]:

@@ -4,8 +4,7 @@ from oxmsg import Message
 
 from researcher.core.document import Document
 from researcher.ingest.readers.html import html_blocks
-from researcher.ingest.readers.mail import mail_document
-from researcher.ingest.readers.text import text_blocks
+from researcher.ingest.readers.mail import mail_document, plain_or_html
 
 
 def read(data: bytes, name: str) -> Document:
@@ -16,7 +15,10 @@ def read(data: bytes, name: str) -> Document:
         "To": ", ".join(f"{to.name} <{to.email_address}>" for to in message.recipients),
         "Date": f"{message.sent_date:%d %B %Y %H:%M %Z}" if message.sent_date else "",
     }
-    body = text_blocks(message.body) if message.body else html_blocks(message.html_body or "")
+    if message.body:
+        body = plain_or_html(message.body, lambda: message.html_body or "")
+    else:
+        body = html_blocks(message.html_body or "")
     files = [
         (file.file_name or "", file.file_bytes or b"")
         for file in message.attachments

@@ -14,6 +14,8 @@ from researcher.ingest.structure.tree import Block, build_document
 # striprtf skips these groups, but they hold footnotes and the printed numbers of clauses.
 _FOOTNOTE = re.compile(r"\{(?:\\\*)?\\footnote(?![a-z])")
 _LIST_NUMBER = re.compile(r"\{\\(?:listtext|pntext)(?![a-z]) ?")
+_ROW_END, _CELL_END = re.compile(r"(?<=\\row)(?![a-z])"), re.compile(r"\\cell(?![a-z])")
+_PARAGRAPH_WORD = re.compile(r"\\(?:(intbl|pard|par|line)(?![a-z]) ?|\\)")
 
 
 def read(data: bytes, name: str) -> Document:
@@ -21,6 +23,7 @@ def read(data: bytes, name: str) -> Document:
     if not data.lstrip().startswith(b"{\\rtf"):
         raise ValueError("no RTF signature")
     source = _LIST_NUMBER.sub("{", _FOOTNOTE.sub("{ Footnote: ", data.decode("cp1252", "replace")))
+    source = "".join(map(_on_one_line, _ROW_END.split(source)))
     text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # it leaves pairs unjoined
     blocks: list[Block] = []
@@ -30,3 +33,16 @@ def read(data: bytes, name: str) -> Document:
         else:
             blocks += text_blocks("\n\n".join(lines))
     return build_document(blocks, name)
+
+
+def _on_one_line(source: str) -> str:
+    """Without the breaks inside the cells of the row that it ends with. One cell is only a frame."""
+    in_cell = False
+
+    def replaced(word: re.Match[str]) -> str:
+        nonlocal in_cell
+        if word[1] in ("intbl", "pard"):
+            in_cell = word[1] == "intbl"
+        return "{ }" if in_cell and word[1] in ("par", "line") else word[0]
+
+    return _PARAGRAPH_WORD.sub(replaced, source) if len(_CELL_END.findall(source)) > 1 else source

@@ -1,9 +1,13 @@
 """A document as one text, and where each heading, paragraph and table row stands in it."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from researcher.core.document import Document, Paragraph, PlacedTable, Section, Table
+from researcher.core.document import Document, Paragraph, PlacedTable, Printed, Section, Table
+from researcher.core.positions import pack_line
+from researcher.ingest.structure.fitting import fitted
 from researcher.ingest.structure.marks import is_title_case
 
 _CAPTION = 250  # the most text before a table that is taken for its caption
@@ -21,7 +25,9 @@ class TableAt:
 
     def placed(self) -> PlacedTable:
         table, start = self.table, self.lines[0][0]
-        caption = table.caption or "\n".join(self.lead)
+        # What stands between its own caption and the table belongs too, such as the units.
+        below = self.lead[self.lead.index(table.caption) + 1 :] if table.caption in self.lead else self.lead
+        caption = "\n".join(filter(None, [table.caption, *below]))
         return PlacedTable(caption, table.header, table.rows, self.section, table.page, start, self.end)
 
 
@@ -30,34 +36,52 @@ class FlatText:
         # For each section, the offset of its heading, and each block with its own.
         self.sections: list[tuple[int, list[tuple[int, Paragraph | TableAt]]]] = []
         self.tables: list[TableAt] = []
-        self._parts: list[str] = []
+        self._parts: list[tuple[int, str, Printed]] = []
         self._next = 0
         above: list[Paragraph] = []  # the lines since the last table
         for n, section in enumerate(document.sections):
             blocks: list[tuple[int, Paragraph | TableAt]] = []
             if heading := heading_line(section):
                 above.append(Paragraph(heading, section.page))
-            self.sections.append((self._write(heading), blocks))
+            self.sections.append((self._write(heading, section.printed), blocks))
             for block in section.blocks:
                 if isinstance(block, Table):
                     table = self._write_table(block, n, _lead(above, block))
                     blocks.append((table.lines[0][0], table))
                     above = []
                 else:
-                    blocks.append((self._write(block.text), block))
+                    blocks.append((self._write(block.text, block.printed), block))
                     above.append(block)
-        self.text = _BETWEEN_BLOCKS.join(self._parts)
+        self.text = _BETWEEN_BLOCKS.join([text for _, text, _ in self._parts])
 
-    def _write(self, text: str) -> int:
+    def layout(self, stretches: Iterable[tuple[int, int]]) -> bytes:
+        """Of the printed lines that reach into any of these stretches, each a start and an end."""
+        starts, ends, lines = self._printed_lines
+        met = {
+            n for start, end in stretches for n in range(bisect_right(ends, start), bisect_left(starts, end))
+        }
+        return b"".join([lines[n] for n in sorted(met)])
+
+    @cached_property
+    def _printed_lines(self) -> tuple[list[int], list[int], list[bytes]]:
+        starts, ends, lines = [], [], []
+        for at, text, printed in self._parts:
+            for start, end, page, words in fitted(text, printed):
+                starts.append(at + start)
+                ends.append(at + end)
+                lines.append(pack_line(at + start, page, words))
+        return starts, ends, lines
+
+    def _write(self, text: str, printed: Printed) -> int:
         if not text:
             return max(0, self._next - len(_BETWEEN_BLOCKS))
         start, self._next = self._next, self._next + len(text) + len(_BETWEEN_BLOCKS)
-        self._parts.append(text)
+        self._parts.append((start, text, printed))
         return start
 
     def _write_table(self, table: Table, section: int, lead: list[str]) -> TableAt:
         text = table_text(table)
-        at = start = self._write(text)
+        at = start = self._write(text, table.printed)
         lines = []
         for row in (table.header, *table.rows):
             line = _BETWEEN_CELLS.join(row)

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from researcher.core.document import Document, Paragraph, Section, Table
+from researcher.core.document import Document, Paragraph, Printed, Section, Table
+from researcher.ingest.structure.fitting import between
 from researcher.ingest.structure.lookalikes import (
     without_contents,
     without_false_divisions,
@@ -25,6 +26,7 @@ class Heading:
     rank: int
     page: int | None = None
     guessed: bool = False  # from its looks alone, so any numbering counts for more
+    printed: Printed = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class Verbatim:
 
     text: str
     page: int | None = None
+    printed: Printed = ()
 
 
 Block = Heading | Paragraph | Verbatim | Table
@@ -43,14 +46,16 @@ _OPENING_BLOCKS = 25
 
 
 def tidy(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
 
 
 def build_document(blocks: Iterable[Block], name: str, *, inline: bool = False) -> Document:
     """With `inline`, a heading may also stand inside a paragraph, as in text that lost its layout."""
     kept = [block for block in blocks if isinstance(block, Table) or tidy(block.text)]
     kept = [
-        Paragraph(b.text, b.page) if isinstance(b, Heading) and len(b.text) > _LONGEST_HEADING else b
+        Paragraph(b.text, b.page, b.printed)
+        if isinstance(b, Heading) and len(b.text) > _LONGEST_HEADING
+        else b
         for b in kept
     ]
     marks: dict[int, list[Mark]] = defaultdict(list)
@@ -150,38 +155,41 @@ class _Tree:
             self.sections[-1].blocks.append(block)
         elif isinstance(block, Heading):
             if block.rank == 0 and not marks:
-                self._write(block.text, block.page)
-            elif marks or not self._completes_heading(block.text):
-                self._start(tidy(block.text), block.page, marks[0] if marks else None, block)
+                self._write(block.text, block.page, block.printed)
+            elif marks or not self._completes_heading(block.text, block.printed):
+                self._start(tidy(block.text), block.page, block.printed, marks[0] if marks else None, block)
         else:
             cuts = [*(mark.start for mark in marks), len(block.text)]
-            lead = block.text[: cuts[0]]
-            if not (is_title_case(lead) and self._completes_heading(lead)):
-                self._write(lead, block.page)
+            lead, printed = _part(block, 0, cuts[0])
+            if not (is_title_case(lead) and self._completes_heading(lead, printed)):
+                self._write(lead, block.page, printed)
             for mark, end in zip(marks, cuts[1:], strict=True):
-                text = block.text[mark.start : end]
                 alone = not block.text[mark.title_end : end].strip(" \n.:")
-                heading = text if alone else block.text[mark.start : mark.title_end]
-                self._start(tidy(heading).rstrip(" :-–—"), block.page, mark, None)
+                heading, printed = _part(block, mark.start, end if alone else mark.title_end)
+                self._start(tidy(heading).rstrip(" :-–—"), block.page, printed, mark, None)
                 if not alone:
-                    self._write(text, block.page)
+                    text, printed = _part(block, mark.start, end)
+                    self._write(text, block.page, printed)
 
-    def _write(self, text: str, page: int | None) -> None:
+    def _write(self, text: str, page: int | None, printed: Printed) -> None:
         if text := tidy(text):
-            self.sections[-1].blocks.append(Paragraph(text, page))
+            self.sections[-1].blocks.append(Paragraph(text, page, printed))
 
-    def _completes_heading(self, text: str) -> bool:
+    def _completes_heading(self, text: str, printed: Printed) -> bool:
         """A number on one line often has its title on the next."""
         section, title = self.sections[-1], tidy(text)
         if not section.label or section.title or section.blocks or len(title) > 100:
             return False
         section.title, section.heading = title.rstrip(".:"), f"{section.heading} {title}"
+        section.printed += printed
         return True
 
-    def _start(self, text: str, page: int | None, mark: Mark | None, heading: Heading | None) -> None:
+    def _start(
+        self, text: str, page: int | None, printed: Printed, mark: Mark | None, heading: Heading | None
+    ) -> None:
         del self._open[self._depth(mark, heading) :]
         label, title = (mark.label, mark.title) if mark else ("", text)
-        section = Section(label, title, text, len(self._open) + 1, page)
+        section = Section(label, title, text, len(self._open) + 1, page, printed=printed)
         self.sections.append(section)
         self._open.append(_Open(section, mark, heading))
 
@@ -206,6 +214,10 @@ class _Tree:
             if heading.guessed and held.mark and (held.heading is None or held.mark.word):
                 return n + 1
         return 0
+
+
+def _part(block: Paragraph | Verbatim, start: int, end: int) -> tuple[str, Printed]:
+    return block.text[start:end], between(block.text, block.printed, start, end)
 
 
 def _is_parent(one: Mark, other: Mark) -> bool:
@@ -259,5 +271,5 @@ def with_title(blocks: Iterable[Block]) -> list[Block]:
         n, first = headings[0]
         numbered = any(find_marks(first.text, n, inline=False))
         if len(headings) > 1 and not numbered and all(other.rank > first.rank for _, other in headings[1:]):
-            result[n] = Heading(first.text, 0, first.page, first.guessed)
+            result[n] = replace(first, rank=0)
     return result

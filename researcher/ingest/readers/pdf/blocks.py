@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from researcher.core.document import Paragraph
+from researcher.core.document import Paragraph, Printed
 from researcher.ingest.readers.pdf.columns import read_table, table_spans
 from researcher.ingest.readers.pdf.layout import Line
+from researcher.ingest.readers.pdf.word_boxes import UNSPACED
 from researcher.ingest.readers.text import ITEM
+from researcher.ingest.structure.fitting import between
 from researcher.ingest.structure.marks import find_marks, is_heading_like
 from researcher.ingest.structure.tree import Block, Heading
 from researcher.language.sentences import sentence_spans
@@ -16,8 +18,7 @@ from researcher.language.sentences import sentence_spans
 Outline = Mapping[str, int]  # the rank of each bookmark on a page, by its `outline_key`
 
 _BROKEN_WORD = re.compile(r"(\w{1,40})\u00ad (\w{1,40})")
-_NO_STOPS = str.maketrans(",.;:()", " " * 6)
-_UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+_STOPS = ",.;:()"
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _LARGER = 1.12
 _GUESSED_RANKS = 1000  # after those of any outline
@@ -29,6 +30,10 @@ def outline_key(text: str) -> str:
     return "".join(filter(str.isalnum, (text[mark.end :] if mark else "") or text)).casefold()
 
 
+def printed_lines(lines: Sequence[Line], page: int) -> Printed:
+    return tuple([(line.text, page, line.words) for line in lines])
+
+
 class Typesetting:
     """What is usual in one document, against which its headings and paragraph breaks stand out."""
 
@@ -38,7 +43,10 @@ class Typesetting:
         for lines in pages:
             for line in lines:
                 type_used[line.size, line.bold] += len(line.cells[0].text) * bool(line.size)
-            self._words.update(" ".join([line.text for line in lines]).lower().translate(_NO_STOPS).split())
+            text = " ".join([line.text for line in lines]).lower()
+            for stop in _STOPS:  # many times faster than `translate`, unless all of it is ASCII
+                text = text.replace(stop, " ")
+            self._words.update(text.split())
         self._size, self._bold = max(type_used, key=lambda used: type_used[used], default=(0.0, False))
 
     def blocks(self, lines: Sequence[Line], page: int, outline: Outline) -> Iterator[Block]:
@@ -96,7 +104,7 @@ class Typesetting:
         room = max((other.right for other in near), default=above.right) - above.right
         if _RIGHT_TO_LEFT.match(text):
             room = above.left - min((other.left for other in near), default=above.left)
-        word = 1 if _UNSPACED.match(text) else len(text.partition(" ")[0]) + 1
+        word = 1 if UNSPACED.match(text) else len(text.partition(" ")[0]) + 1
         wide = above.right - above.left > 12 * above.height
         indented = (
             line.left - above.left > 0.8 * above.height and ending in ".:" and not ITEM.match(above.text)
@@ -104,19 +112,20 @@ class Typesetting:
         return wide and not indented and room < (word + 4) * (line.right - line.left) / len(text)
 
     def _block(self, lines: Sequence[Line], page: int, outline: Outline) -> Block:
-        parts = [lines[0].text]
-        for line in lines[1:]:
-            closed = _UNSPACED.match(parts[-1][-1]) or (parts[-1][-1] == "-" and parts[-1][-2:-1].isalnum())
-            parts.append(line.text if closed else f" {line.text}")
+        printed = printed_lines(lines, page)
+        parts = [printed[0][0]]
+        for line, _, _ in printed[1:]:
+            closed = UNSPACED.match(parts[-1][-1]) or (parts[-1][-1] == "-" and parts[-1][-2:-1].isalnum())
+            parts.append(line if closed else f" {line}")
         text = "".join(parts)
         if "\u00ad" in text:
             text = _BROKEN_WORD.sub(self._mended, text)
         if outline and len(text) < 200 and (rank := outline.get(outline_key(text))):
-            return Heading(text, rank, page)
+            return Heading(text, rank, page, printed=printed)
         if all(map(self._stands_out, lines)) and is_heading_like(text) and not text[0].islower():
             rank = _GUESSED_RANKS - 4 * round(lines[0].size) - 2 * lines[0].bold - text.isupper()
-            return Heading(self._rejoined(text), rank, page, guessed=True)
-        return Paragraph(text, page)
+            return Heading(self._rejoined(text), rank, page, guessed=True, printed=printed)
+        return Paragraph(text, page, printed)
 
     def _rejoined(self, heading: str) -> str:
         """A link's anchor can put a gap inside a word. The rest of the document shows how it is spelled."""
@@ -146,4 +155,7 @@ def mend_page_breaks(blocks: list[Block]) -> None:
         if unfinished and below.text[0].islower() and not ITEM.match(below.text):
             end = sentence_spans(below.text)[0][1]
             joined = f"{above.text} {below.text[:end]}".replace("\u00ad ", "")
-            blocks[n - 1 : n + 1] = Paragraph(joined, above.page), Paragraph(below.text[end:], below.page)
+            moved = between(below.text, below.printed, 0, end)
+            left = between(below.text, below.printed, end, len(below.text))
+            blocks[n - 1] = Paragraph(joined, above.page, above.printed + moved)
+            blocks[n] = Paragraph(below.text[end:], below.page, left)

@@ -64,21 +64,29 @@ def read_table(lines: Sequence[Line], page: int) -> Table:
     body = _body_start(lines)
     columns = _column_spans(lines[body:])
     header = [""] * len(columns)
+    # What was printed in each column: of the header, then of each row.
+    sources: list[list[tuple[Cell, ...]]] = [[()] * len(columns)]
     for line in lines[:body]:
         for cell in line.cells:
             under = [n for n, span in enumerate(columns) if _overlap(cell, span) > 0.3 * (span[1] - span[0])]
             for n in under or [_nearest(cell, columns)]:
                 header[n] += f" {cell.text}"
+                sources[0][n] += (cell,)
     rows: list[list[str]] = []
     for line in lines[body:]:
         row = [""] * len(columns)
+        cells: list[tuple[Cell, ...]] = [()] * len(columns)
         for cell in line.cells:
             n = _nearest(cell, columns)
             row[n] = f"{row[n]} {_LEADER.sub('', cell.text)}".strip()
+            cells[n] += (cell,)
         if rows and _wraps(rows[-1], row):
             row = [f"{above} {below}".strip() for above, below in zip(rows.pop(), row, strict=True)]
+            cells = [above + below for above, below in zip(sources.pop(), cells, strict=True)]
         rows.append(row)
-    return Table(_finished(header), tuple(filter(None, map(_finished, rows))), page)
+        sources.append(cells)
+    printed = tuple([(cell.text, page, cell.words) for row in sources for held in row for cell in held])
+    return Table(_finished(header), tuple(filter(None, map(_finished, rows))), page, printed=printed)
 
 
 def _finished(row: list[str]) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from pypdfium2 import PdfDocument, PdfPage
 
 from researcher.ingest.readers.pdf.layout import Cell, Line
 from researcher.ingest.readers.pdf.text_layer import TextLayer
+from researcher.ingest.readers.pdf.word_boxes import displayed, packed_spans, word_spans
 
 _TICKED = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 
@@ -22,7 +23,11 @@ def field_lines(pdf: PdfDocument, page: PdfPage, layer: TextLayer) -> Iterator[L
         if value:
             edges = np.array([[box.left, box.top, box.right, box.bottom]], np.float32)
             left, top, right, bottom = layer.upright(edges)[0].tolist()
-            yield Line([Cell(value, left, right)], top, min(bottom, top + 20))
+            # Where in the field a word stands is up to the viewer, so each has the whole field's box.
+            spans = word_spans(value)
+            (x0, x1), (y0, y1) = sorted((box.left, box.right)), sorted((box.bottom, box.top))
+            whole = displayed(np.array([[x0, y1, x1, y0]] * len(spans), np.float32), page)
+            yield Line([Cell(value, left, right, packed_spans(whole, spans))], top, min(bottom, top + 20))
 
 
 def _value(pdf: PdfDocument, field: object) -> str:

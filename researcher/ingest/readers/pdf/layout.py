@@ -9,6 +9,7 @@ from itertools import islice, pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
+from researcher.core.positions import pack_words, unspaced, words_within
 from researcher.ingest.readers.text import PAGE_NUMBER
 from researcher.ingest.structure.marks import find_marks
 
@@ -24,6 +25,7 @@ class Cell(NamedTuple):
     text: str
     left: float
     right: float
+    words: bytes  # those of `text`, as `core.positions` packs them
 
 
 @dataclass(slots=True)
@@ -39,6 +41,10 @@ class Line:
     @property
     def text(self) -> str:
         return " ".join([cell.text for cell in self.cells])
+
+    @property
+    def words(self) -> bytes:
+        return b"".join([cell.words for cell in self.cells])
 
     @property
     def left(self) -> float:
@@ -95,7 +101,13 @@ def _merged(row: list[Line]) -> Line:
 
 
 def _joined(one: Cell, other: Cell, joint: str) -> Cell:
-    return Cell(one.text + joint + other.text, one.left, max(one.right, other.right))
+    words = one.words + (other.words if joint else unspaced(other.words))
+    return Cell(one.text + joint + other.text, one.left, max(one.right, other.right), words)
+
+
+def _part(cell: Cell, start: int, end: int) -> Cell:
+    words = pack_words(words_within(cell.words, start, end))
+    return Cell(cell.text[start:end], cell.left, cell.right, words)
 
 
 def _with_markers_joined(line: Line) -> Line:
@@ -103,7 +115,9 @@ def _with_markers_joined(line: Line) -> Line:
     for cell in line.cells[1:]:
         before, _, sign = cells[-1].text.rpartition(" ")
         if before and sign in _CURRENCIES:
-            cells[-1], cell = cells[-1]._replace(text=before), cell._replace(text=sign + cell.text)
+            moved = _part(cells[-1], len(before) + 1, len(cells[-1].text))
+            cells[-1] = _part(cells[-1], 0, len(before))
+            cell = cell._replace(text=sign + cell.text, words=moved.words + unspaced(cell.words))
         elif cells[-1].text in _CURRENCIES or cell.text in _TRAILS:
             cell = _joined(cells.pop(), cell, "")
         elif len(line.cells) == 2 and _is_marker(cells[0].text, cell.text, line.bold):

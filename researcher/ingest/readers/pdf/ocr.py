@@ -12,12 +12,18 @@ from numpy.typing import NDArray
 from pypdfium2 import PdfPage
 
 from researcher.ingest.readers.pdf.layout import Cell, Line, by_position
+from researcher.ingest.readers.pdf.word_boxes import UNSPACED, packed_spans, turned, word_spans
 
 _PIXELS = 2000  # along the longer side; the engine would shrink anything larger
 _SCALE = 4  # about 300 dots an inch
 _STAMP = 100  # a scan may still carry this much real text, such as a page number
 _OUTLINES = 300  # so many shapes and no text: the letters were turned into curves
 _SURE = 0.9
+# Of characters, in ems, as most type has them.
+_WIDTHS = (
+    dict.fromkeys(" ijlI.,:;'’!|/", 0.27) | dict.fromkeys("frt-()[]", 0.33) | dict.fromkeys("mwMW%@—", 0.82)
+)
+_PADDING = 0.1  # that the engine leaves around a line, in heights of its box
 
 
 def is_scan(page: PdfPage, lines: list[Line]) -> bool:
@@ -42,7 +48,8 @@ def recognise(page: PdfPage) -> list[Line]:
     best: list[Line] = []
     best_score = 0.0
     for turns in (0, 1, 3, 2):
-        found = _engine()(np.ascontiguousarray(np.rot90(image, turns)))
+        picture = np.ascontiguousarray(np.rot90(image, turns))
+        found = _engine()(picture)
         if found.boxes is None or not getattr(found, "txts", None):
             if turns == 0 and found.boxes is None:
                 break
@@ -51,7 +58,8 @@ def recognise(page: PdfPage) -> list[Line]:
         level = np.ptp(boxes[:, :, 0], axis=1) > np.ptp(boxes[:, :, 1], axis=1)
         score = float(np.average(np.asarray(found.scores) * level, weights=np.add(lengths, 1e-6)))
         if score > best_score:
-            best, best_score = _lines(boxes, found.txts, found.scores), score
+            size = picture.shape[1], picture.shape[0]
+            best, best_score = _lines(boxes, found.txts, found.scores, size, turns), score
         if score > _SURE or (score > 0.75 and turns == 0):
             break
     return by_position(best)
@@ -71,14 +79,36 @@ def _engine() -> Any:
     return RapidOCR(params=settings)
 
 
-def _lines(boxes: NDArray[np.float32], texts: list[str], scores: list[float]) -> list[Line]:
+def _lines(
+    boxes: NDArray[np.float32], texts: list[str], scores: list[float], size: tuple[int, int], turns: int
+) -> list[Line]:
     along = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)
     skew = math.atan2(along[1], along[0])
     straight = boxes @ np.array([[math.cos(skew), -math.sin(skew)], [math.sin(skew), math.cos(skew)]])
     lines = []
-    for corners, text, score in zip(straight.tolist(), texts, scores, strict=True):
+    for box, corners, text, score in zip(boxes, straight.tolist(), texts, scores, strict=True):
         (left, top), (right, _), (_, bottom), _ = corners
         if score > 0.5 and text.strip():
             margin = (bottom - top) / 4  # the boxes are padded, and would close the gaps between columns
-            lines.append(Line([Cell(text.strip(), left + margin, right - margin)], top, bottom))
+            words = _words(text.strip(), box, size, turns)
+            lines.append(Line([Cell(text.strip(), left + margin, right - margin, words)], top, bottom))
     return lines
+
+
+def _words(text: str, corners: NDArray[np.float32], size: tuple[int, int], turns: int) -> bytes:
+    """The engine finds whole lines, so the words share a line out by the usual widths of their letters."""
+    height, length = math.dist(corners[0], corners[3]), max(math.dist(corners[0], corners[1]), 1)
+    top_left, top_right, bottom_right, bottom_left = corners + _PADDING * (corners[::-1] - corners)
+    padding = min(_PADDING * height / length, 0.25)
+    spans = word_spans(text)
+    reached = np.cumsum([0, *map(_width, text)])
+    along = (padding + (1 - 2 * padding) * reached[np.array(spans)] / reached[-1])[:, :, None]
+    sides = top_left + along * (top_right - top_left), bottom_left + along * (bottom_right - bottom_left)
+    points = np.concatenate(sides, axis=1) / size
+    return packed_spans(turned(np.hstack([points.min(axis=1), points.max(axis=1)]), turns), spans)
+
+
+def _width(character: str) -> float:
+    return _WIDTHS.get(character) or (
+        1 if UNSPACED.match(character) else 0.68 if character.isupper() else 0.52
+    )

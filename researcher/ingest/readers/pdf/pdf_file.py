@@ -14,7 +14,7 @@ from researcher.core.document import Document, Table
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 from researcher.ingest.readers.pdf import ocr
-from researcher.ingest.readers.pdf.blocks import Typesetting, mend_page_breaks, outline_key
+from researcher.ingest.readers.pdf.blocks import Typesetting, mend_page_breaks, outline_key, printed_lines
 from researcher.ingest.readers.pdf.forms import field_lines
 from researcher.ingest.readers.pdf.layout import Line, drop_running_lines, reading_order
 from researcher.ingest.readers.pdf.text_layer import TextLayer
@@ -29,7 +29,7 @@ _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 class _Page:
     number: int
     lines: list[Line]
-    sideways: str = ""
+    sideways: Sequence[Line] = ()
     scanned: bool = False
     damaged: bool = False
 
@@ -46,7 +46,8 @@ def read(data: bytes, name: str) -> Document:
     for page in pages:
         blocks += typesetting.blocks(page.lines, page.number, outlines[page.number])
         if page.sideways:
-            blocks.append(Verbatim(page.sideways, page.number))
+            printed = printed_lines(page.sideways, page.number)
+            blocks.append(Verbatim(" ".join(line.text for line in page.sideways), page.number, printed))
     mend_page_breaks(blocks)
     _mark_title(blocks)
     document = build_document(blocks, name)

@@ -6,14 +6,16 @@ import re
 import unicodedata
 from collections import Counter, deque
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import pairwise, repeat
 
 import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import PdfPage, PdfTextPage
 
+from researcher.core.positions import WORD_BYTES
 from researcher.ingest.readers.pdf.layout import Cell, Line
+from researcher.ingest.readers.pdf.word_boxes import UNSPACED, Boxes, displayed, packed
 
 SOFT_HYPHEN = "\u00ad"
 
@@ -36,11 +38,10 @@ _char_box = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes
     ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.c_void_p).value or 0
 )
 
-Boxes = NDArray[np.float32]  # rows of left, top, right, bottom
-
 
 class TextLayer:
     def __init__(self, page: PdfPage) -> None:
+        self._sheet = page
         self._page: PdfTextPage = page.get_textpage()
         self._matrix, self._font = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
         self._text = self._characters()
@@ -55,26 +56,29 @@ class TextLayer:
         sample = self._firsts[:: len(found) // 15 + 1]
         self._turns = Counter(self._type(n)[0] for n in sample).most_common(1)[0][0] if sample else 0
 
-    def lines(self) -> tuple[list[Line], str]:
+    def lines(self) -> tuple[list[Line], list[Line]]:
         """The lines in the order drawn, and whatever text runs in another direction."""
         if not self._words:
-            return [], ""
-        first, last = self.upright(self._boxes(self._firsts)), self.upright(self._boxes(self._lasts))
+            return [], []
+        ends = self._boxes(self._firsts), self._boxes(self._lasts)
+        first, last = map(self.upright, ends)
         new_line, new_cell, touching = self._breaks(first, last)
         self._raise_note_marks(first, new_line)
+        lengths = np.fromiter(map(len, self._words), np.intp, len(self._words))
+        spaced = np.ones(len(lengths), np.bool_)
         for n in np.flatnonzero(touching).tolist():
             if pdfium.FPDFText_IsGenerated(self._page.raw, self._firsts[n] - 1) == 1:  # not a real space
                 self._words[n] = "\0" + self._words[n]
+                spaced[n] = False
         cell_starts = np.flatnonzero(new_cell)
         lefts = np.minimum.reduceat(np.minimum(first[:, 0], last[:, 0]), cell_starts).tolist()
         rights = np.maximum.reduceat(np.maximum(first[:, 2], last[:, 2]), cell_starts).tolist()
         bounds = [*cell_starts.tolist(), len(self._words)]
-        cells = [
-            Cell(" ".join(self._words[start:end]).replace(" \0", ""), left, right)
-            for start, end, left, right in zip(bounds, bounds[1:], lefts, rights, strict=False)
-        ]
+        texts = [" ".join(self._words[start:end]).replace(" \0", "") for start, end in pairwise(bounds)]
+        cells = list(map(Cell, texts, lefts, rights, self._packed(*ends, lengths, spaced, bounds)))
         starts = [*np.flatnonzero(new_line[cell_starts]).tolist(), len(cells)]
-        lines, turned = [], []
+        lines: list[Line] = []
+        turned: list[Line] = []
         for start, end in zip(starts, starts[1:], strict=False):  # noqa: RUF007
             word, last_word = bounds[start], bounds[end] - 1
             middle = (word + last_word + 1) // 2  # a bullet or a footnote's mark is in other type
@@ -83,9 +87,35 @@ class TextLayer:
             line = Line(cells[start:end], float(first[middle, 1]), float(first[middle, 3]), size, bold)
             if turns == self._turns:
                 lines.append(line)
+            elif turned and (turns - self._turns) % 2 and _in_one_column(turned[-1], line):
+                turned[-1].cells += line.cells  # text on its side comes a word at a time
             else:
-                turned.append(line.text)
-        return lines, " ".join(turned)
+                turned.append(line)
+        return lines, turned
+
+    def _packed(
+        self,
+        first: Boxes,
+        last: Boxes,
+        lengths: NDArray[np.intp],
+        spaced: NDArray[np.bool_],
+        bounds: list[int],
+    ) -> list[bytes]:
+        """The words between each bound and the next, from the boxes of their first and last characters."""
+        boxes = np.where((True, False, False, True), np.minimum(first, last), np.maximum(first, last))
+        if UNSPACED.search(self._text):  # what stands between two spaces may then be a whole line
+            firsts = np.array(self._firsts)
+            apart = np.array([bool(UNSPACED.search(word)) for word in self._words])
+            apart &= lengths == self._lasts - firsts + 1  # or a ligature was spelled out
+            counts = np.where(apart, lengths, 1)
+            starts = np.append(0, np.cumsum(counts))
+            word = np.repeat(np.arange(len(counts)), counts)
+            nth, apart = np.arange(len(word)) - starts[word], apart[word]
+            boxes, lengths, spaced = boxes[word], np.where(apart, 1, lengths[word]), spaced[word] & (nth == 0)
+            boxes[apart] = self._boxes((firsts[word] + nth)[apart].tolist())
+            bounds = starts[bounds].tolist()
+        words = packed(displayed(boxes, self._sheet), lengths, spaced)
+        return [words[start * WORD_BYTES : end * WORD_BYTES] for start, end in pairwise(bounds)]
 
     def upright(self, boxes: Boxes) -> Boxes:
         """From the page's own space to one in which the text runs left to right and top to bottom."""
@@ -143,7 +173,7 @@ class TextLayer:
 
     def _boxes(self, positions: Sequence[int]) -> Boxes:
         boxes = np.zeros((len(positions), 4), np.float32)
-        rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, boxes.strides[0])
+        rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, 4 * boxes.itemsize)
         deque(map(_char_box, repeat(ctypes.cast(self._page.raw, ctypes.c_void_p).value), positions, rows), 0)
         return boxes
 
@@ -161,3 +191,7 @@ class TextLayer:
             bool(_BOLD.search(self._font.value))
             or pdfium.FPDFText_GetFontWeight(self._page.raw, position) == 700
         )
+
+
+def _in_one_column(one: Line, other: Line) -> bool:
+    return min(one.right, other.right) - max(one.left, other.left) > (other.right - other.left) / 2
