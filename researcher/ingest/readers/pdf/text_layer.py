@@ -45,10 +45,15 @@ class TextLayer:
         self._page: PdfTextPage = page.get_textpage()
         self._matrix, self._font = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
         self._text = self._characters()
+        # The letters that need care are looked for among these few, and not in the whole text each time.
+        codes = np.array([self._text + " "]).view(np.uint32)
+        self._rare = "".join(map(chr, set(codes[(codes < 3) | (codes > 0x58F)].tolist())))
+        if _RIGHT_TO_LEFT.search(self._rare):
+            self._text = _ALEF_LAM.sub(self._mend_ligature, self._text)
         found = list(_WORD.finditer(self._text))
         self._words = [word[0] for word in found]
         self._firsts, self._lasts = [word.start() for word in found], [word.end() - 1 for word in found]
-        if _SPECIAL.search(self._text):
+        if _SPECIAL.search(self._rare):
             self._words = [
                 word if word.isascii() and "\x02" not in word else word.translate(_PLAIN)
                 for word in self._words
@@ -103,7 +108,7 @@ class TextLayer:
     ) -> list[bytes]:
         """The words between each bound and the next, from the boxes of their first and last characters."""
         boxes = np.where((True, False, False, True), np.minimum(first, last), np.maximum(first, last))
-        if UNSPACED.search(self._text):  # what stands between two spaces may then be a whole line
+        if UNSPACED.search(self._rare):  # what stands between two spaces may then be a whole line
             firsts = np.array(self._firsts)
             apart = np.array([bool(UNSPACED.search(word)) for word in self._words])
             apart &= lengths == self._lasts - firsts + 1  # or a ligature was spelled out
@@ -136,7 +141,7 @@ class TextLayer:
         shared = np.minimum(before[:, 3], after[:, 3]) - np.maximum(before[:, 1], after[:, 1])
         gap = after[:, 0] - before[:, 2]
         new_line = shared < 0.5 * np.minimum(*heights)
-        if _RIGHT_TO_LEFT.search(self._text):  # its words are not drawn in the order that they are read
+        if _RIGHT_TO_LEFT.search(self._rare):  # its words are not drawn in the order that they are read
             return [
                 np.insert(flags, 0, opens) for flags, opens in ((new_line, 1), (new_line, 1), (gap != gap, 0))
             ]
@@ -164,7 +169,7 @@ class TextLayer:
         if len(text) != count:  # it left out control characters, or met some beyond 16 bits
             codes = map(pdfium.FPDFText_GetUnicode, repeat(self._page.raw), range(count))
             text = "".join([chr(code) if code < 0x110000 else " " for code in codes])
-        return _ALEF_LAM.sub(self._mend_ligature, text)
+        return text
 
     def _mend_ligature(self, pair: re.Match[str]) -> str:
         """PDFium reverses the letters of a lam-alef ligature, which share one box."""
