@@ -13,7 +13,6 @@ from harness import median_of, report, resident_megabytes, start, timed, unit
 
 from researcher import Researcher
 from researcher.api.researcher import resources_of
-from researcher.store import vectors
 
 RNG = random.Random(0)
 VOCABULARY = """
@@ -57,10 +56,10 @@ def million(scratch: Path) -> None:
     """A real collection, filled up by SQL with short passages whose vectors cluster at random."""
     timed(scratch, "index", documents(scratch / "docs", 20))
     with Researcher(scratch) as researcher:
-        collection, rng = resources_of(researcher).library.open("docs"), np.random.default_rng(0)
+        collection, rng = resources_of(researcher).store.open("docs"), np.random.default_rng(0)
         centres, db = rng.standard_normal((2000, 384), np.float32), collection.db
         db.many(
-            "INSERT INTO documents (id, path, file, title) VALUES (?, ?, ?, 'Filler')",
+            "INSERT INTO documents VALUES (?1, ?2, ?3, 'Filler', '[]', NULL, NULL, ?1 * 100, 100, 0)",
             [(n, f"/{n}", f"{n}") for n in range(1000, 11_000)],
         )
         for first in range(100_000, 1_100_000, 50_000):
@@ -72,7 +71,8 @@ def million(scratch: Path) -> None:
             made = (made / np.linalg.norm(made, axis=1, keepdims=True)).astype("<f2")
             keys = [id.to_bytes(4) for id in ids]
             db.many(
-                "INSERT INTO passages VALUES (?1, ?1 / 100, ?1 % 100, 0, '[]', NULL, 'text', 0, ?2)",
+                "INSERT INTO passages VALUES (?1, ?1 / 100, ?1 % 100, 0, '[]', NULL, 'text', 0, ?2, "
+                "'[]', x'', NULL)",
                 zip(ids, texts, strict=True),
             )
             db.many("INSERT INTO keywords (rowid, text) VALUES (?, ?)", zip(ids, texts, strict=True))
@@ -80,7 +80,7 @@ def million(scratch: Path) -> None:
             db.many(
                 "INSERT INTO embeddings (key, vector) VALUES (?, ?)", zip(keys, map(bytes, made), strict=True)
             )
-        vectors.refresh(collection)
+        collection.settle()
     run = _batch(scratch, "search")
     _ask(run, "warm up")
 

@@ -1,47 +1,64 @@
-"""What one process keeps open between questions. Each part is built, and imported, on first use."""
+"""What one process keeps open between questions. Each part is built, and imported, on first use.
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+Only the service and the graph hold this. Everything below them is passed the parts that it needs.
+"""
 
-from researcher.core.events import SILENT, Reporter
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar, cast
+
 from researcher.core.settings import Settings
 from researcher.net.door import Door
+from researcher.store.interface import History, Store
 from researcher.store.library import Library
+from researcher.store.sqlite.folders import SqliteStore
 
 if TYPE_CHECKING:
     from researcher.models.chat_models import ChatModels
     from researcher.models.encoders import Encoders
-    from researcher.store.history import History
+
+T = TypeVar("T")
 
 
 class Resources:
-    """`report` hears what belongs to no one question, such as a download or the choice of a model."""
+    """Safe to share between threads."""
 
-    def __init__(self, settings: Settings, report: Reporter = SILENT) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.report = report
         self.door = Door(settings)
-        self.library = Library(settings)
+        self.store: Store = SqliteStore(settings.home)
+        self._built: dict[str, object] = {}
+        self._lock = threading.Lock()
 
-    @cached_property
+    def library(self) -> Library:
+        """A new view of the collections, for one call."""
+        return Library(self.store, self.settings)
+
+    @property
     def encoders(self) -> "Encoders":
         from researcher.models.encoders import Encoders
 
-        return Encoders(self.settings, self.door, self.report)
+        return self._once("encoders", lambda: Encoders(self.settings, self.door))
 
-    @cached_property
+    @property
     def chat_models(self) -> "ChatModels":
         from researcher.models.chat_models import ChatModels
 
-        return ChatModels(self.settings, self.door, self.report)
+        return self._once("chat models", lambda: ChatModels(self.settings, self.door))
 
-    @cached_property
-    def history(self) -> "History":
-        from researcher.store.history import History
+    @property
+    def history(self) -> History:
+        from researcher.store.sqlite.history_file import SqliteHistory
 
-        return History(self.settings.home)
+        return self._once("history", lambda: SqliteHistory(self.settings.home))
 
     def close(self) -> None:
-        if history := vars(self).pop("history", None):
-            history.close()
-        self.library.close()
+        if history := self._built.pop("history", None):
+            cast(History, history).close()
+        self.store.close()
+
+    def _once(self, name: str, build: Callable[[], T]) -> T:
+        with self._lock:
+            if name not in self._built:
+                self._built[name] = build()
+            return cast(T, self._built[name])

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from researcher.core.results import Draft, Route
 from researcher.ingest.scanning import Scan, is_as_recorded, scan
-from researcher.resources import Resources
-from researcher.store import cards, documents
 from researcher.store.collection import Collection
+from researcher.store.library import Library
 
 _NAMED = 3
 
 
 def where_it_looked(collections: Sequence[Collection], route: Route, *, web_is_open: bool) -> str:
-    places = [f"{c.name} ({(n := cards.count(c)):,} document{'' if n == 1 else 's'})" for c in collections]
+    places = [f"{c.name} ({(n := len(c.documents)):,} document{'' if n == 1 else 's'})" for c in collections]
     if route != "RAG":
         places.append("the web" if web_is_open else "the web cache")
     if not places:
@@ -24,10 +23,11 @@ def where_it_looked(collections: Sequence[Collection], route: Route, *, web_is_o
     return f"Not found in {' or '.join(places)}.{hint}"
 
 
-def caveats(resources: Resources, collections: Sequence[Collection], draft: Draft) -> Iterator[str]:
-    by_name = {collection.name: collection for collection in collections}
+def caveats(library: Library, collections: Sequence[Collection], draft: Draft) -> Iterator[str]:
+    cited = {c: [e.path for e in draft.sources if e.path and e.collection == c.name] for c in collections}
+    records = {c.name: c.store.files(paths) for c, paths in cited.items() if paths}
     for name, path, file in dict.fromkeys((e.collection, e.path, e.file) for e in draft.sources):
-        if path and name in by_name and (record := documents.file_record(by_name[name], path)):
+        if path and name in records and (record := records[name].get(path)):
             if not Path(path).exists():
                 yield f"{file} has gone since it was indexed. Run `index` to catch up."
             elif record.problem:
@@ -35,9 +35,9 @@ def caveats(resources: Resources, collections: Sequence[Collection], draft: Draf
             elif not is_as_recorded(record):
                 yield f"{file} has changed since it was indexed. Run `index` to catch up."
     for collection in collections if draft.status == "not_found" else ():
-        found, known = Scan(), documents.files(collection)
-        for root, exclude in documents.exclusions(collection).items():
-            scan(root, root, exclude, resources.library.barred_to(collection), found)
+        found, known = Scan(), collection.store.files()
+        for root, exclude in collection.catalogue.roots.items():
+            scan(root, root, exclude, library.barred_to(collection), found)
         fresh = [
             f.file
             for path, f in found.files.items()

@@ -10,7 +10,7 @@ from researcher.core.evidence import Evidence
 from researcher.language.questions import wanted_kind
 from researcher.language.values import find_values
 from researcher.language.words import content_terms
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
 
 _READ = 24
 _PASSAGE, _LIKENESS, _FACT, _COVER = 20.0, 6.0, 3.0, 6.0  # in the cross-encoder's logits
@@ -19,7 +19,7 @@ _ON_A_TOPIC = re.compile(r"\b(?:says?|states?) (?:about|on|regarding)\b", re.IGN
 _LONGEST = 1200
 
 
-def ranked_quotes(resources: Resources, question: str, evidence: Sequence[Evidence]) -> list[Quote]:
+def ranked_quotes(encoders: Encoders, question: str, evidence: Sequence[Evidence]) -> list[Quote]:
     wanted = wanted_kind(question)
     best_passage = max((source.score for source in evidence), default=0)
     quotes = []
@@ -39,7 +39,6 @@ def ranked_quotes(resources: Resources, question: str, evidence: Sequence[Eviden
     if not quotes:
         return []
     pairs = [(quote.source.asked or question, _in_context(quote, question)) for quote in quotes]
-    encoders = resources.encoders
     logits = encoders.reranker.score(pairs)[:, 0]
     vectors = encoders.general.embed_passages([text for _, text in pairs])
     scored = []

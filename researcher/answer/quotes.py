@@ -20,6 +20,7 @@ class Quote:
     source: Evidence
     text: str
     lead: str = ""  # the sentence that "it" refers to, or that introduces its list
+    row: str = ""  # the line as the table has it, where `text` is that with its headers
     score: float = 0.0
     relevance: float = 0.0  # the cross-encoder's logit
     likeness: float = 0.0  # the cosine of its embedding and the question's
@@ -28,6 +29,11 @@ class Quote:
     @property
     def shown(self) -> str:
         return f"{self.lead} {self.text}" if self.lead and len(self.lead) <= _LONGEST_LEAD else self.text
+
+    @property
+    def verbatim(self) -> str:
+        """What is shown, as lines that the document has."""
+        return self.row or (self.text if self.shown == self.text else f"{self.lead}\n{self.text}")
 
     @property
     def heading(self) -> str:
@@ -42,12 +48,12 @@ def quotes_of(source: Evidence) -> Iterator[Quote]:
     for n, line in enumerate(lines):
         if line in headings and len(lines) > 1:
             continue
-        if " | " in line:
+        if source.form == "table":
             cells = [cell.strip() for cell in line.split("|")]
-            if not header and " | " in "".join(lines[n + 1 : n + 2]) and _is_header(cells):
+            if not header and n + 1 < len(lines) and _is_header(cells):
                 header = cells
             else:
-                yield Quote(source, _labelled(header, cells) or line)
+                yield Quote(source, _labelled(header, cells) or line, row=line)
             continue
         if not _LIST_ITEM.match(line):
             introduction = ""
@@ -76,7 +82,7 @@ def _labelled(header: list[str], cells: list[str]) -> str:
 def _with_list(introduction: str, following: list[str]) -> str:
     text = introduction
     for n, line in enumerate(following):
-        if (n and not _LIST_ITEM.match(line)) or " | " in line or len(text) + len(line) > _LONGEST_LIST:
+        if (n and not _LIST_ITEM.match(line)) or len(text) + len(line) > _LONGEST_LIST:
             break
         text += f"\n{line}"
     return text

@@ -12,7 +12,8 @@ from researcher.answer.sufficiency import answers
 from researcher.core.evidence import Evidence
 from researcher.language.questions import is_comparison, is_post, wanted_kind
 from researcher.language.words import content_terms, terms
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
+from researcher.store.library import Library
 
 _MOST_QUOTES, _ROOM = 3, 520
 _NEAR_BEST, _BEHIND = 6.0, 9.0
@@ -39,7 +40,12 @@ class Selection:
 
 
 def select(
-    resources: Resources, question: str, evidence: Sequence[Evidence], *, in_part: bool = False
+    encoders: Encoders,
+    library: Library,
+    question: str,
+    evidence: Sequence[Evidence],
+    *,
+    in_part: bool = False,
 ) -> Selection:
     """`in_part` says that no one source is expected to answer all of the question."""
     selection = Selection(remarks=[e.text for e in evidence if e.role == "remark"])
@@ -65,7 +71,7 @@ def select(
     for group in groups:
         asked_for = [source for source in group if source.role == "section"]
         quotes = _section(asked_for) or _best(
-            resources, question, group, one_of_several=in_part or len(groups) > 1
+            encoders, library, question, group, one_of_several=in_part or len(groups) > 1
         )
         if quotes := [
             quote
@@ -100,14 +106,18 @@ def _section(parts: Sequence[Evidence]) -> list[Quote]:
 
 
 def _best(
-    resources: Resources, question: str, evidence: Sequence[Evidence], *, one_of_several: bool
+    encoders: Encoders, library: Library, question: str, evidence: Sequence[Evidence], *, one_of_several: bool
 ) -> list[Quote]:
-    ranked = ranked_quotes(resources, question, evidence)
+    ranked = ranked_quotes(encoders, question, evidence)
     # One side of a comparison, also as a plan words it ("notice: Acme"), is answered from its own document.
     if is_comparison(question) or re.fullmatch(r"[^:?]+: [^:?]+", question):
         ranked = [quote for quote in ranked if quote.source.about and quote.source.role != "hop"] or ranked
     best = next(
-        (q for q in ranked[:_TRIED] if answers(resources, question, q, evidence, leniently=one_of_several)),
+        (
+            q
+            for q in ranked[:_TRIED]
+            if answers(encoders, library, question, q, evidence, leniently=one_of_several)
+        ),
         None,
     )
     if best is None:
@@ -128,7 +138,7 @@ def _best(
             continue  # it has only a heading in common with the question
         is_new = not any(quote.text in other.shown for other in chosen)
         fits = sum(len(other.shown) for other in chosen) < _ROOM
-        on_topic = beside or answers(resources, question, quote, evidence, leniently=one_of_several)
+        on_topic = beside or answers(encoders, library, question, quote, evidence, leniently=one_of_several)
         if is_new and fits and on_topic and quote.source.standing == "current":
             chosen.append(
                 replace(quote, lead="") if any(quote.lead in other.text for other in chosen) else quote

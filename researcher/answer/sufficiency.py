@@ -16,9 +16,9 @@ from researcher.language.questions import names_in, wanted_kind
 from researcher.language.references import find_references
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
 from researcher.retrieval.sections import ASKING
-from researcher.store import cards, keywords
+from researcher.store.library import Library
 
 # All in the cross-encoder's logits, which run from about -11 to 10.
 _NEEDED, _NEEDED_OF_A_PARAPHRASE, _FOR_ONE_SIDE = -5.0, -9.0, -1.5
@@ -42,13 +42,19 @@ _SORTS = ASKING | set(
 
 
 def answers(
-    resources: Resources, question: str, quote: Quote, evidence: Sequence[Evidence], *, leniently: bool
+    encoders: Encoders,
+    library: Library,
+    question: str,
+    quote: Quote,
+    evidence: Sequence[Evidence],
+    *,
+    leniently: bool,
 ) -> bool:
     """`leniently` is for one side of a larger question, which no quotation can answer whole."""
     asked = quote.source.asked or question
-    said = _said(resources, quote, evidence)
+    said = _said(library, quote, evidence)
     no_fact = _NO_FACT if wanted_kind(question) and not quote.facts else 0
-    no_fact *= 2 if " | " in quote.source.text else 1  # a row can't say it in other words
+    no_fact *= 2 if quote.source.form == "table" else 1  # a row can't say it in other words
     # People describe their own case in their own words, where the cross-encoder looks for the document's.
     if _OWN_CASE.search(question) and not no_fact and quote.likeness >= _PARAPHRASE_LIKENESS:
         needed = _NEEDED_OF_A_PARAPHRASE
@@ -56,7 +62,7 @@ def answers(
         needed = _NEEDED + (_FOR_ONE_SIDE if leniently else sum(_words_missing(asked, said)))
     if (topic := set(content_terms(asked)) - _SORTS) and topic <= set(terms(quote.heading)):
         needed, no_fact = _NEEDED_OF_A_PARAPHRASE, 0  # its heading says that it is the answer
-    doubts = list(_names_missing(resources, question, quote, evidence, said))
+    doubts = list(_names_missing(encoders, library, question, quote, evidence, said))
     if leniently:
         return (
             quote.relevance >= needed + (_NO_NAME if _NO_CODE in doubts and not quote.source.url else 0) / 2
@@ -64,19 +70,17 @@ def answers(
     return quote.relevance >= needed + max(doubts, default=0) + no_fact + _date_missing(question, quote, said)
 
 
-def _said(resources: Resources, quote: Quote, evidence: Sequence[Evidence]) -> set[str]:
+def _said(library: Library, quote: Quote, evidence: Sequence[Evidence]) -> set[str]:
     """The terms of its passage, and of what its document is about."""
     source = quote.source
     whole = [
         e.text for e in evidence if (e.collection, e.passage_id) == (source.collection, source.passage_id)
     ]
-    text = quote.text if " | " in source.text else " ".join([source.text, *whole])
+    text = quote.text if source.form == "table" else " ".join([source.text, *whole])
     said = set(terms(f"{source.title} {source.file or ''} {source.section or ''} {source.about} {text}"))
     if source.collection and source.document_id:
-        for card in cards.of_documents(
-            resources.library.open(source.collection), [source.document_id]
-        ).values():
-            said |= {*card.title, *(() if " | " in source.text else card.names + card.opening[:80])}
+        for card in library.open(source.collection).cards([source.document_id]).values():
+            said |= {*card.title, *(() if source.form == "table" else card.names + card.opening[:80])}
     return said
 
 
@@ -93,7 +97,12 @@ def _words_missing(question: str, said: set[str]) -> Iterator[float]:
 
 
 def _names_missing(
-    resources: Resources, question: str, quote: Quote, evidence: Sequence[Evidence], said: set[str]
+    encoders: Encoders,
+    library: Library,
+    question: str,
+    quote: Quote,
+    evidence: Sequence[Evidence],
+    said: set[str],
 ) -> Iterator[float]:
     source = quote.source
     near = f"{source.title}\n{source.section}\n{source.text}"
@@ -112,7 +121,7 @@ def _names_missing(
         if is_code:
             # A code that other evidence has may only set the scene.
             yield _NO_NAME if any(set(own) <= set(terms(e.text)) for e in evidence) else _NO_CODE
-        elif not _is_tied(name, near, evidence) and _is_particular(resources, source, name):
+        elif not _is_tied(name, near, evidence) and _is_particular(encoders, library, source, name):
             yield _NO_NAME
 
 
@@ -128,29 +137,24 @@ def _is_tied(name: str, text: str, evidence: Sequence[Evidence]) -> bool:
     sentences = (
         sentence
         for e in evidence
-        if name in e.text
+        if name in e.text and e.form == "text"
         for sentence in split_sentences(e.text)
         if name in sentence
     )
-    return any(
-        other[0] in text and other[0] not in name
-        for s in sentences
-        if " | " not in s
-        for other in names_in(f"x {s}")
-    )
+    return any(other[0] in text and other[0] not in name for s in sentences for other in names_in(f"x {s}"))
 
 
-def _is_particular(resources: Resources, source: Evidence, name: str) -> bool:
+def _is_particular(encoders: Encoders, library: Library, source: Evidence, name: str) -> bool:
     """Not the owner's own name, which most documents have, nor an everyday one that none has,
     such as a city.
     """
     if not source.collection:
         return True
-    collection = resources.library.open(source.collection)
-    holders = min((keywords.count_documents(collection, term) for term in content_terms(name)), default=0)
+    collection = library.open(source.collection)
+    holders = min(collection.frequencies(content_terms(name), of_documents=True).values(), default=0)
     if not holders:
-        return resources.encoders.general.count_tokens(name) > 1
-    return holders <= max(1, cards.count(collection) / 2)
+        return encoders.general.count_tokens(name) > 1
+    return holders <= max(1, len(collection.documents) / 2)
 
 
 def _date_missing(question: str, quote: Quote, said: set[str]) -> float:

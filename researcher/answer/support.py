@@ -13,7 +13,7 @@ from researcher.language.questions import names_in
 from researcher.language.values import Value, find_values
 from researcher.language.words import content_terms, terms
 from researcher.models.encoder import Encoder
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
 
 _MOST_PREMISES, _PREMISE_CHARS = 4, 500
 _CONTRADICTION, _ENTAILMENT = 0, 1  # the encoder's outputs
@@ -36,10 +36,10 @@ class Support:
 
 
 class Checker:
-    def __init__(self, resources: Resources, report: Reporter) -> None:
+    def __init__(self, encoders: Encoders, report: Reporter) -> None:
         self._entailer: Encoder | None = None
         try:
-            self._entailer = resources.encoders.entailer
+            self._entailer = encoders.entailer
         except ModelError as error:
             report.warn(f"only the words were checked, not their meaning: {error}")
 

@@ -1,7 +1,7 @@
 """From evidence to an answer. Nothing here knows which agent found what."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from researcher.answer.quoting import quoted
 from researcher.answer.selection import Selection, select
@@ -12,7 +12,10 @@ from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.results import Draft
 from researcher.models.chat import ChatModel
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
+from researcher.retrieval.locating import located
+from researcher.store.collection import Collection
+from researcher.store.library import Library
 
 GetModel = Callable[[], ChatModel | None]
 _CLOSEST = 3
@@ -30,7 +33,8 @@ class Synthesis:
 
 
 def synthesize(
-    resources: Resources,
+    encoders: Encoders,
+    library: Library,
     question: str,
     evidence: Sequence[Evidence],
     get_model: GetModel,
@@ -39,7 +43,7 @@ def synthesize(
     in_part: bool = False,
     briefly: bool = False,
 ) -> Synthesis:
-    selection = select(resources, question, evidence, in_part=in_part)
+    selection = select(encoders, library, question, evidence, in_part=in_part)
     if not selection.quotes:
         closest = [source for source in evidence if source.role != "remark"][:_CLOSEST]
         return Synthesis(
@@ -57,14 +61,27 @@ def synthesize(
 
 
 def checked(
-    resources: Resources, question: str, synthesis: Synthesis, report: Reporter, *, supported_only: bool
+    encoders: Encoders,
+    collections: Sequence[Collection],
+    question: str,
+    synthesis: Synthesis,
+    report: Reporter,
+    *,
+    supported_only: bool,
 ) -> Draft:
-    if synthesis.written is None:
-        return synthesis.draft
-    with report.step("verify") as step:
-        return verified(
-            resources, question, synthesis.written, synthesis.selection, step, supported_only=supported_only
-        )
+    draft, selection = synthesis.draft, synthesis.selection
+    if synthesis.written is not None:
+        with report.step("verify") as step:
+            draft = verified(
+                encoders, question, synthesis.written, selection, step, supported_only=supported_only
+            )
+    sources = (
+        located(collections, source, [quote.verbatim for quote in selection.quotes if quote.source == source])
+        for source in draft.sources
+    )
+    return replace(
+        draft, sources=tuple(sources), closest=tuple(located(collections, e) for e in draft.closest)
+    )
 
 
 def small_talk(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:

@@ -15,7 +15,7 @@ from researcher.core.results import Draft, Verdict
 from researcher.language.sentences import split_sentences
 from researcher.language.values import find_values
 from researcher.language.words import content_terms, words
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
 
 _TRAILING_MARKS = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)\.?")
 _CLAUSE_AS_MARK = re.compile(r" ?\[\d+(?:\.\d+)+\]")
@@ -24,7 +24,7 @@ _LINK = re.compile(r"!?\[([^\]\n]{0,200})\]\((?:[^)\s]{0,2000})\)")
 
 
 def verified(
-    resources: Resources,
+    encoders: Encoders,
     question: str,
     written: str,
     selection: Selection,
@@ -32,7 +32,7 @@ def verified(
     *,
     supported_only: bool,
 ) -> Draft:
-    checker, quotes = Checker(resources, report), selection.quotes
+    checker, quotes = Checker(encoders, report), selection.quotes
     if unknown := [n for n in marks(written) if not 1 <= n <= len(quotes)]:
         report.warn(f"the model cited [{unknown[0]}], which is no source. The citations were corrected.")
     lines: list[tuple[str, Sequence[Evidence], bool]] = []
@@ -57,8 +57,8 @@ def verified(
     return assemble("written", [line for line in lines if line[2] or not supported_only], selection, " ")
 
 
-def verdict_on(resources: Resources, claim: str, evidence: Sequence[Evidence], report: Reporter) -> Verdict:
-    support = Checker(resources, report).check(claim, [q for source in evidence for q in quotes_of(source)])
+def verdict_on(encoders: Encoders, claim: str, evidence: Sequence[Evidence], report: Reporter) -> Verdict:
+    support = Checker(encoders, report).check(claim, [q for source in evidence for q in quotes_of(source)])
     sources = tuple(
         replace(q.source, text=q.text) if q.text in q.source.text else q.source for q in support.quotes
     )

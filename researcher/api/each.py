@@ -16,9 +16,10 @@ from researcher.retrieval.query import Query
 
 
 def answer_each(resources: Resources, question: str, options: Options, report: Reporter) -> Iterator[Answer]:
-    collections = resources.library.for_question(options.collections)
+    library, encoders = resources.library(), resources.encoders
+    collections = library.for_question(options.collections)
     documents = documents_in(collections, options.within)
-    for warning in caveats(resources, collections, Draft(status="not_found")):
+    for warning in caveats(library, collections, Draft(status="not_found")):
         report.warn(warning)
     if not documents:
         fix = (
@@ -31,10 +32,10 @@ def answer_each(resources: Resources, question: str, options: Options, report: R
     run = uuid.uuid4().hex[:10]
     for done, (collection, document) in enumerate(documents, 1):
         step = Reporter(recorder := Recorder(report.listener))
-        evidence = evidence_in(resources, collection, document, Query(question, as_of=options.as_of))
-        synthesis = synthesize(resources, question, evidence, lambda: model, step, briefly=True)
-        draft = checked(resources, question, synthesis, step, supported_only=True)
-        for warning in caveats(resources, [collection], draft) if draft.sources else ():
+        evidence = evidence_in(encoders, collection, document, Query(question, as_of=options.as_of))
+        synthesis = synthesize(encoders, library, question, evidence, lambda: model, step, briefly=True)
+        draft = checked(encoders, [collection], question, synthesis, step, supported_only=True)
+        for warning in caveats(library, [collection], draft) if draft.sources else ():
             step.warn(warning)
         report.emit(Progress("Asking", done, len(documents)))
         yield Answer(

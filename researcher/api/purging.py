@@ -9,7 +9,6 @@ from researcher.core.events import Reporter
 from researcher.ingest import removal
 from researcher.ingest.settling import locked
 from researcher.resources import Resources
-from researcher.store import passages, timeline
 from researcher.store.collection import Collection
 
 
@@ -22,7 +21,7 @@ class Purged:
 
 
 def purge(resources: Resources, target: str | None, collection: str | None, report: Reporter) -> Purged:
-    library = resources.library
+    library = resources.library()
     scope = [library.open(collection)] if collection else library.own()
     found = _holders(scope, target) if target else []
     if not found and (not target or (not collection and target in library.names())):
@@ -33,20 +32,22 @@ def purge(resources: Resources, target: str | None, collection: str | None, repo
         )
     paths: set[str] = set()
     names: set[tuple[str, str]] = set()  # a collection and a file, by any name that it ever had
+    ids: set[tuple[str, int]] = set()
     gone = []
     for holder, place in found:
         held = set(removal.paths_under(holder, place))
         paths |= held
-        known = [(d.path, d.file) for d in passages.documents(holder).values()] + [
-            (c.path, c.file) for c in timeline.changes(holder)
+        ids |= {(holder.name, d.id) for d in holder.documents.values() if d.path in held}
+        known = [(d.path, d.file) for d in holder.documents.values()] + [
+            (c.path, c.file) for c in holder.store.changes()
         ]
         names |= {(holder.name, file) for path, file in known if path in held}
     # The history first: if this is cut short, the collection still knows what to purge.
-    runs = resources.history.purge(paths, names)
+    runs = resources.history.purge(paths, names, ids)
     for holder, place in found:
         if place:
             removal.purge(holder, place, report)
-        if not place or not holder.roots:
+        if not place or not holder.fresh().roots:
             with locked(holder, report):
                 library.delete(holder)
             gone.append(holder.name)
@@ -62,7 +63,7 @@ def _holders(scope: list[Collection], target: str) -> list[tuple[Collection, Pat
     for place in places:
         if found := [c for c in scope if removal.paths_under(c, place) or place in c.roots]:
             return [(collection, place) for collection in found]
-    named = [(c, Path(d.path)) for c in scope for d in passages.documents(c).values() if d.file == target]
+    named = [(c, Path(d.path)) for c in scope for d in c.documents.values() if d.file == target]
     if len({path for _, path in named}) > 1:
         raise UsageError(f"several indexed files are named {target}. Give its full path, or add -c NAME.")
     return list(named)

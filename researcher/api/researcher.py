@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from researcher.core.call import Call
 from researcher.core.events import Event, Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.requests import Options, checked_choice, checked_date, checked_question, listed
@@ -40,7 +41,7 @@ class Researcher:
     ) -> None:
         silence_libraries()
         self._report, self._confirm = Reporter(on_event), confirm
-        self._resources = Resources(load_settings(home, self._report, **settings), self._report)
+        self._resources = Resources(load_settings(home, self._report, **settings))
 
     def index(
         self,
@@ -54,20 +55,23 @@ class Researcher:
         from researcher.ingest.library_run import index_paths
 
         globs, given = None if exclude is None else listed(exclude), [Path(path) for path in paths]
-        return list(
-            index_paths(
-                self._resources,
-                given,
-                self._report,
-                collection=collection,
-                exclude=globs,
-                apart=apart,
-                rebuild=rebuild,
+        with Call(report=self._report).active():
+            return list(
+                index_paths(
+                    self._resources.settings,
+                    self._resources.encoders,
+                    self._resources.library(),
+                    given,
+                    self._report,
+                    collection=collection,
+                    exclude=globs,
+                    apart=apart,
+                    rebuild=rebuild,
+                )
             )
-        )
 
     def collections(self) -> list[str]:
-        return self._resources.library.names()
+        return self._resources.library().names()
 
     def ask(
         self,
@@ -104,11 +108,13 @@ class Researcher:
             review=review,
         )
         question = checked_question(question)
-        return self._engine.ask(question, options, self._report.listener, self._confirm)
+        with Call(report=self._report).active():
+            return self._engine.ask(question, options, self._report.listener, self._confirm)
 
     def resume(self, run: str) -> Answer:
         """Go on with deep research that was paused or cut off."""
-        return self._engine.resume(run, self._report.listener, self._confirm)
+        with Call(report=self._report).active():
+            return self._engine.resume(run, self._report.listener, self._confirm)
 
     def search(
         self,
@@ -119,17 +125,16 @@ class Researcher:
         within: Names = (),
         as_of: str | date | None = None,
     ) -> list[Evidence]:
+        from researcher.retrieval.locating import located
         from researcher.retrieval.query import Query
         from researcher.retrieval.search import search
 
         resources = self._resources
-        asked = Query(
-            checked_question(query, "query"),
-            k or resources.settings.top_k,
-            listed(within),
-            checked_date(as_of),
+        asked = Query.of(
+            resources.settings, checked_question(query, "query"), listed(within), checked_date(as_of), k
         )
-        return search(resources, resources.library.for_question(listed(collections)), asked, self._report)
+        chosen = resources.library().for_question(listed(collections))
+        return [located(chosen, found) for found in search(resources.encoders, chosen, asked, self._report)]
 
     def each(
         self,
@@ -171,16 +176,14 @@ class Researcher:
         if evidence is not None:
             sources = [Evidence(kind="given", text=text) for text in listed(evidence)]
         else:
-            query = Query(claim, resources.settings.top_k, listed(within), checked_date(as_of))
+            query = Query.of(resources.settings, claim, listed(within), checked_date(as_of))
             found = gather(
-                resources, resources.library.for_question(listed(collections)), query, self._report
+                resources.encoders, resources.library().for_question(listed(collections)), query, self._report
             )
             sources = [source for source in found if source.standing in ("current", "unclear")]
-        return verdict_on(resources, claim, sources, self._report)
+        return verdict_on(resources.encoders, claim, sources, self._report)
 
     def close(self) -> None:
-        if engine := vars(self).pop("_engine", None):
-            engine.close()
         self._resources.close()
 
     def __enter__(self) -> Self:

@@ -40,7 +40,7 @@ def deliver(
     if as_json:
         out_json(answer_json(answer, id))
     elif output != Output.md or not saves:
-        show_answer(answer, several=len(resources.library.for_question(collections)) > 1)
+        show_answer(answer, several=len(resources.library().for_question(collections)) > 1)
     if saves:
         from researcher.answer.saved import save_answer
 

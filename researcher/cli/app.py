@@ -112,7 +112,7 @@ def _complete(words: list[str]) -> int:
         from researcher.cli.options import open_resources
 
         with open_resources(None) as resources:
-            choices = resources.library.names()
+            choices = resources.library().names()
     else:
         choices = [] if before else list(COMMANDS)
     print("\n".join(choice for choice in choices if choice.startswith(partial)))

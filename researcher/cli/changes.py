@@ -7,7 +7,6 @@ from researcher.cli.console import out, out_json, say
 from researcher.cli.options import AsJson, Collections, Home, Since, open_resources
 from researcher.core.json_forms import SCHEMA
 from researcher.core.requests import checked_date
-from researcher.store import timeline
 
 
 def changes(
@@ -17,8 +16,8 @@ def changes(
     with open_resources(home) as resources:
         log = [
             (collection.name, change)
-            for collection in resources.library.for_question(collections or ())
-            for change in timeline.changes(collection, str(checked_date(since) or ""))
+            for collection in resources.library().for_question(collections or ())
+            for change in collection.store.changes(str(checked_date(since) or ""))
         ]
     for (name, episode), entries in groupby(log, lambda entry: (entry[0], entry[1].episode)):
         if not as_json:

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
+from researcher.core.call import Call
 from researcher.core.errors import ResearcherError
 from researcher.core.events import Event, Noted, Reporter, Warned
 from researcher.models import catalogue
@@ -16,7 +17,6 @@ from researcher.models.chat_models import ChatModels
 from researcher.models.ollama import Ollama
 from researcher.net.faults import Fault
 from researcher.resources import Resources
-from researcher.store import passages
 from researcher.web.provider_chain import providers
 
 State = Literal["ok", "note", "fail"]
@@ -40,7 +40,7 @@ def fetch_encoders(resources: Resources) -> None:
 def run_checks(resources: Resources) -> Iterator[Check]:
     settings = resources.settings
     checks: dict[str, Callable[[Resources], Finding]] = {"workspace": _workspace}
-    checks |= {f"collection {name}": partial(_collection, name) for name in resources.library.names()}
+    checks |= {f"collection {name}": partial(_collection, name) for name in resources.library().names()}
     if len(checks) == 1:
         checks["collections"] = lambda _: ("note", "none yet", "Make one with `index FOLDER`.")
     checks |= {model.purpose: partial(_encoder, model) for model in _encoders(resources)}
@@ -83,11 +83,11 @@ def _workspace(resources: Resources) -> Finding:
 
 
 def _collection(name: str, resources: Resources) -> Finding:
-    collection = resources.library.open(name)
+    collection = resources.library().open(name)
     catalogue.agreed_embedder(resources.settings.embed_model, name, collection.embedder)
     if gone := [root for root in collection.roots if not root.exists()]:
         return "note", f"{gone[0]} is no longer there", "Index it where it is now, or use `research remove`."
-    count = len(passages.documents(collection))
+    count = len(collection.documents)
     return "ok", f"{count:,} document{'s' * (count != 1)}", ""
 
 
@@ -109,7 +109,8 @@ def _ollama_embedder(resources: Resources) -> Finding:
 
 def _chat_model(name: str | None, resources: Resources) -> Finding:
     said: list[Event] = []
-    model = ChatModels(resources.settings, resources.door, Reporter(said.append)).choose(name)
+    with Call(report=Reporter(said.append)).active():
+        model = ChatModels(resources.settings, resources.door).choose(name)
     if model:
         return "ok", f"{model.name}, with a window of {model.context_tokens:,} tokens", ""
     why = next(event for event in said if isinstance(event, Noted | Warned))

@@ -9,7 +9,6 @@ from researcher.cli.console import citation, out, out_json, say
 from researcher.cli.options import AsJson, Collections, Home, open_resources
 from researcher.core.json_forms import SCHEMA, source_json
 from researcher.knowledge.entity_graph import find_entity, neighbours, shortest_path
-from researcher.store import passages
 
 _MOST_SOURCES = 12
 
@@ -28,7 +27,7 @@ def graph(
     """
     shown = False
     with open_resources(home) as resources:
-        for collection in resources.library.for_question(collections or ()):
+        for collection in resources.library().for_question(collections or ()):
             entity, end = find_entity(collection, name), find_entity(collection, other or name)
             if not entity or not end:
                 continue
@@ -36,11 +35,7 @@ def graph(
             if other and not edges:
                 continue
             shown = True
-            sources = (
-                []
-                if other
-                else passages.as_evidence(collection, passages.by_id(collection, entity.passage_ids).values())
-            )
+            sources = [] if other else collection.evidence(entity.passage_ids)
             if as_json:
                 links = [
                     {

@@ -58,7 +58,9 @@ def index(
         while first or watch:
             time.sleep(0 if first else _WATCH_SECONDS)
             for summary in index_paths(
-                resources,
+                resources.settings,
+                resources.encoders,
+                resources.library(),
                 paths or [],
                 Reporter(listen),
                 collection=collection,

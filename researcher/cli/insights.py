@@ -16,7 +16,10 @@ def insights(
     are missing.
     """
     with open_resources(home) as resources:
-        chosen, today = resources.library.for_question(collections or ()), checked_date(as_of) or date.today()
+        chosen, today = (
+            resources.library().for_question(collections or ()),
+            checked_date(as_of) or date.today(),
+        )
         found = [insight for collection in chosen for insight in find_insights(collection, today)]
     for insight in found:
         if as_json:

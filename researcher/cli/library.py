@@ -3,7 +3,6 @@
 from researcher.cli.console import out, out_json, out_table, say
 from researcher.cli.options import AsJson, Collections, Home, Verbose, open_resources
 from researcher.core.json_forms import SCHEMA
-from researcher.store import embeddings, passages
 
 
 def list_collections(
@@ -11,10 +10,10 @@ def list_collections(
 ) -> None:
     """The collections. -v also lists their files."""
     with open_resources(home) as resources:
-        library, rows, listings = resources.library, [], []
+        library, rows, listings = resources.library(), [], []
         for collection in map(library.open, collections or library.names()):
-            files = [document.file for document in passages.documents(collection).values()]
-            count, waiting = embeddings.count_passages(collection), embeddings.count_missing(collection)
+            files = [document.file for document in collection.documents.values()]
+            count, waiting = collection.catalogue.passage_count, collection.store.count_unembedded()
             roots = list(map(str, collection.roots))
             if as_json:
                 out_json(

@@ -45,5 +45,5 @@ def serve(
         plugins=(),
         mcp_servers={},
     ) as researcher:
-        resources_of(researcher).library.for_question(collections)  # a wrong name fails now, in plain sight
+        resources_of(researcher).library().for_question(collections)  # a wrong name fails now, in plain sight
         build_server(researcher, collections, quotes=quotes).run()

@@ -13,7 +13,6 @@ from researcher import __version__
 from researcher.api.researcher import Researcher, resources_of
 from researcher.core.errors import ResearcherError
 from researcher.core.json_forms import SCHEMA, answer_json, search_json, verdict_json
-from researcher.store import passages
 
 _MOST_RESULTS = 50
 _FILES_A_PAGE = 200
@@ -77,8 +76,8 @@ def build_server(researcher: Researcher, collections: Sequence[str], *, quotes: 
         with serving():
             files = [
                 {"collection": collection.name, "file": document.file, "title": document.title}
-                for collection in resources_of(researcher).library.for_question(collections)
-                for document in passages.documents(collection).values()
+                for collection in resources_of(researcher).library().for_question(collections)
+                for document in collection.documents.values()
             ]
             return {"schema": SCHEMA, "total": len(files), "files": files[max(offset, 0) :][:_FILES_A_PAGE]}
 

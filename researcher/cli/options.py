@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from researcher.cli.console import say_event
+from researcher.core.call import Call
 from researcher.core.events import Reporter
 from researcher.core.workspace import load_settings
 from researcher.resources import Resources
@@ -39,7 +40,7 @@ Batch = Annotated[
 def open_resources(home: Path | None, *, offline: bool = False, **flags: object) -> Iterator[Resources]:
     report = Reporter(say_event)
     settings = load_settings(home, report, offline=offline or None, **flags)
-    with closing(Resources(settings, report)) as resources:
+    with closing(Resources(settings)) as resources, Call(report=report).active():
         yield resources
 
 

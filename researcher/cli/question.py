@@ -153,7 +153,7 @@ def with_docs(
         [summary.collection for summary in summaries],
         [path.expanduser().resolve() for path in docs],
     )
-    roots = {root for name in names for root in resources_of(researcher).library.open(name).roots}
+    roots = {root for name in names for root in resources_of(researcher).library().open(name).roots}
     return names, within or ([] if roots == set(places) else [place.as_posix() for place in places])
 
 

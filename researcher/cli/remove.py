@@ -8,6 +8,7 @@ from typer import Argument, Option
 from researcher.api.purging import purge
 from researcher.cli.console import counted, out, out_json, say
 from researcher.cli.options import AsJson, Home, open_resources
+from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.json_forms import SCHEMA
 
@@ -29,7 +30,7 @@ def remove(
     if not target and not collection:
         raise UsageError("name a path or a collection to remove. `research list` shows them.")
     with open_resources(home) as resources:
-        purged = purge(resources, target, collection, resources.report)
+        purged = purge(resources, target, collection, current_call().report)
     saved = list(map(str, purged.saved_answers))
     if as_json:
         fields = {

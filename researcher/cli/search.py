@@ -49,7 +49,7 @@ def search(
                 return bool(results)
             if batch:
                 out(line.text, "bold")
-            several = len(resources_of(researcher).library.for_question(collections or ())) > 1
+            several = len(resources_of(researcher).library().for_question(collections or ())) > 1
             for n, result in enumerate(results, 1):
                 out(f"{n}. {citation(result, with_collection=several)}", "cyan", hang="   ")
                 if verbose:

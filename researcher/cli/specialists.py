@@ -9,7 +9,7 @@ from researcher.specialists.registry import Registry
 def specialists(as_json: AsJson = False, home: Home = None) -> None:
     """The agents that gather evidence. Settings switch each one off, or pin its model."""
     with open_resources(home) as resources:
-        registry, rows = Registry(resources), []
+        registry, rows = Registry(resources.settings, resources.encoders), []
         for name, specialist in registry.known.items():
             own = resources.settings.specialists.get(name)
             enabled, model = name in registry.enabled, own.model if own else None

@@ -11,7 +11,7 @@ from researcher.cli.options import AsJson, Collections, Home, Offline, open_reso
 from researcher.core.json_forms import SCHEMA
 from researcher.core.requests import checked_question
 from researcher.privacy.guard.listing import all_terms
-from researcher.privacy.guard.private_spans import private_terms_in
+from researcher.privacy.guard.private_spans import Guard
 from researcher.privacy.guard.user_terms import change_terms
 from researcher.resources import Resources
 
@@ -43,7 +43,7 @@ def terms(
 
 
 def _check(resources: Resources, text: str, as_json: bool) -> None:
-    found = private_terms_in(resources, text)
+    found = Guard(resources.settings, resources.library(), resources.encoders).terms_in(text)
     if as_json:
         out_json({"schema": SCHEMA, "text": text, "private": found})
     elif found:
@@ -55,8 +55,13 @@ def _check(resources: Resources, text: str, as_json: bool) -> None:
 
 
 def _list(resources: Resources, names: list[str], as_json: bool) -> None:
-    library = resources.library
-    found = list(all_terms(resources, [library.open(name) for name in names] or library.own()))
+    library = resources.library()
+    found = list(
+        all_terms(
+            Guard(resources.settings, resources.library(), resources.encoders),
+            [library.open(name) for name in names] or library.own(),
+        )
+    )
     if as_json:
         for term in found:
             out_json({"schema": SCHEMA} | asdict(term))

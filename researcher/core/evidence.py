@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from researcher.core.document import Form
+from researcher.core.positions import Box, Span
+
 # Why a passage is here: it matches the question, it is a section or document asked for by name,
 # a match refers to it, it is a link in a chain of entities, or it is already the answer (a sum, a summary).
 # A remark is no source, but a line to end the answer with.
@@ -25,16 +28,20 @@ class Evidence:
     score: float = 0.0  # 0 to 1, comparable within one search
     retrieved_at: str | None = None
     notes: tuple[str, ...] = ()  # shown beside the source: "read by OCR", "replaced on 2026-03-01"
+    form: Form = "text"  # a table's text is its header line, then whole rows
+    spans: tuple[Span, ...] = ()  # of the words quoted, or in a search of the whole passage
+    boxes: tuple[Box, ...] = ()  # the same words on a PDF's pages
     role: Role = "match"
     standing: Standing = "current"
     effective: str | None = None  # the ISO date from which the text applies
     clause: int | None = None  # shared by the versions of one statement, within a collection
+    passage_id: int | None = None
+    document_id: int | None = None
+    # How it was found. Ranking works on hits of its own, and fills these in once it has done.
     asked: str | None = None  # the part of the question that it has to answer, where that is not all of it
     side: int = 0  # which side of a comparison it is for
     about: str = ""  # the question's names that its document or a hop ties it to, though it doesn't say them
     via: str | None = None  # the name that led here, for a hop
-    passage_id: int | None = None
-    document_id: int | None = None
     signals: tuple[tuple[str, float], ...] = ()  # what put it at this rank
 
     @property

@@ -27,6 +27,8 @@ def source_json(source: Evidence) -> Json:
         "standing": source.standing,
         "effective": source.effective,
         "notes": list(source.notes),
+        "spans": [asdict(span) for span in source.spans],
+        "boxes": [asdict(box) for box in source.boxes],
     }
 
 

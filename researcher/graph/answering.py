@@ -1,8 +1,10 @@
 """Put one question through the graph, and turn its last state into an answer."""
 
 from contextvars import Context
+from typing import Any
 
 from researcher.answer.caveats import caveats, where_it_looked
+from researcher.core.call import current_call
 from researcher.core.results import Answer, Draft
 from researcher.graph.state import Run
 from researcher.graph.wiring import Graph
@@ -10,10 +12,14 @@ from researcher.graph.wiring import Graph
 
 def answer_question(graph: Graph, run: Run, question: str) -> Answer:
     """Its `run`, `warnings` and `usage` are left for the caller, who hears the events."""
+    call = current_call()
+
+    def invoke() -> Any:
+        with call.active():
+            return graph.invoke({"question": question, "evidence": [], "failures": []}, context=run)
+
     # In a context of its own, or under deep research it would inherit that graph's checkpointing.
-    state = Context().run(
-        lambda: graph.invoke({"question": question, "evidence": [], "failures": []}, context=run)
-    )
+    state = Context().run(invoke)
     decision, queries = state["decision"], run.outbox.sent
     draft: Draft = state.get("draft") or Draft(status="planned")
     status, text, error = draft.status, draft.text, None
@@ -30,7 +36,7 @@ def answer_question(graph: Graph, run: Run, question: str) -> Answer:
             f"{where_it_looked(run.collections, decision.route, web_is_open=not run.outbox.closed)} {text}"
         ).strip()
     if decision.route != "NONE":
-        for warning in caveats(run.resources, run.collections, draft):
+        for warning in caveats(run.library, run.collections, draft):
             run.report.warn(warning)
     return Answer(
         run="",

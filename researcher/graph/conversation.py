@@ -13,8 +13,8 @@ from langgraph.graph import START, StateGraph
 
 from researcher.core.results import Answer
 from researcher.question.followup import Resolved, Turn, resolve
-from researcher.resources import Resources
-from researcher.store.history import THREAD
+from researcher.store.interface import THREAD
+from researcher.store.library import Library
 
 _REMEMBERED_TURNS = 8
 
@@ -24,7 +24,7 @@ class Memory(TypedDict, total=False):
 
 
 def converse(
-    resources: Resources,
+    library: Library,
     saver: BaseCheckpointSaver[str],
     thread: str,
     question: str,
@@ -40,7 +40,7 @@ def converse(
     )
     config: Any = {"configurable": {"thread_id": THREAD + thread}}
     turns = msgspec.convert(graph.get_state(config).values.get("turns", []), list[Turn]) or list(opening)
-    resolved = resolve(resources, question, turns)
+    resolved = resolve(library, question, turns)
     answer = ask(resolved)
     if answer.route != "NONE" and answer.status != "planned":
         turns = [*turns, turn_of(resolved, answer)][-_REMEMBERED_TURNS:]
@@ -52,5 +52,7 @@ def converse(
 
 
 def turn_of(resolved: Resolved, answer: Answer) -> Turn:
-    sources = tuple(replace(source, text="", signals=(), asked=None) for source in answer.sources)
+    sources = tuple(
+        replace(source, text="", signals=(), asked=None, spans=(), boxes=()) for source in answer.sources
+    )
     return Turn(resolved, sources, answer.highlights[:3])

@@ -20,7 +20,7 @@ from researcher.core.events import Reporter
 from researcher.core.results import Answer
 from researcher.graph.state import Run
 from researcher.question import planning
-from researcher.store.history import DEEP
+from researcher.store.interface import DEEP
 
 
 class Step(TypedDict):
@@ -43,7 +43,7 @@ class Deep:
 
     @property
     def in_time(self) -> bool:
-        return time.monotonic() - self.started < self.run.resources.settings.deep_seconds
+        return time.monotonic() - self.started < self.run.settings.deep_seconds
 
 
 def research_deeply(deep: Deep, saver: BaseCheckpointSaver[str], run_id: str, question: str) -> Answer:
@@ -70,7 +70,7 @@ def research_deeply(deep: Deep, saver: BaseCheckpointSaver[str], run_id: str, qu
 def _plan(state: Research, runtime: Runtime[Deep]) -> Research:
     run = runtime.context.run
     with run.report.step("plan") as step:
-        most = run.resources.settings.deep_steps
+        most = run.settings.deep_steps
         planned = planning.plan(state["question"], run.collections, run.model("reasoning"), most, step)
     return {"steps": [Step(question=text, origin=text, local=local) for text, local in planned]}
 
@@ -98,7 +98,7 @@ def _gaps(state: Research, runtime: Runtime[Deep]) -> Research:
     deep, run = runtime.context, runtime.context.run
     tries = [finding["step"]["origin"] for finding in state["findings"]]
     missed = [f["step"] for f in state["findings"] if f["answer"]["status"] == "not_found"]
-    room = run.resources.settings.deep_steps - len(tries) if deep.in_time else 0
+    room = run.settings.deep_steps - len(tries) if deep.in_time else 0
     steps = []
     with run.report.step("look for gaps") as step:
         for gap in [each for each in missed if tries.count(each["origin"]) == 1][: max(0, room)]:

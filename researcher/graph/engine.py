@@ -4,11 +4,10 @@ import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
 
-from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import InMemorySaver
 
+from researcher.core.call import Confirm
 from researcher.core.errors import UsageError
 from researcher.core.events import Event, Finished, Reporter
 from researcher.core.recorder import Recorder
@@ -22,9 +21,8 @@ from researcher.graph.state import Run
 from researcher.graph.wiring import build_graph
 from researcher.question.followup import Resolved, Turn, resolve
 from researcher.resources import Resources
-from researcher.specialists.outbox import Confirm
 from researcher.specialists.registry import Registry
-from researcher.store.history import DEEP
+from researcher.store.interface import DEEP
 
 Listener = Callable[[Event], None] | None
 
@@ -32,7 +30,7 @@ Listener = Callable[[Event], None] | None
 class Engine:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._registry = Registry(resources)
+        self._registry = Registry(resources.settings, resources.encoders)
         self._graph = build_graph(self._registry)
         self._keeps = resources.settings.history
         self._unsaved = InMemorySaver()
@@ -59,10 +57,6 @@ class Engine:
             confirm,
             stored.answer.web_queries,
         )
-
-    def close(self) -> None:
-        if saver := vars(self).pop("_saver", None):
-            saver.conn.close()
 
     def _run(
         self,
@@ -95,8 +89,8 @@ class Engine:
             return self._deeply(id, run, resolved, reviewed, keeps)
 
         if thread := options.thread:
-            saver = self._saver if self._keeps else self._unsaved
-            answer = converse(self._resources, saver, thread, question, ask, self._opening(thread))
+            saver = self._resources.history.checkpoints if self._keeps else self._unsaved
+            answer = converse(self._resources.library(), saver, thread, question, ask, self._opening(thread))
             if keeps:
                 self._resources.history.note_turn(thread, at, question)
         else:
@@ -129,20 +123,17 @@ class Engine:
             return answer_question(self._graph, step, question)
 
         return research_deeply(
-            Deep(run, ask), self._saver if keeps else InMemorySaver(), id, resolved.question
+            Deep(run, ask),
+            self._resources.history.checkpoints if keeps else InMemorySaver(),
+            id,
+            resolved.question,
         )
 
     def _opening(self, thread: str) -> list[Turn]:
         """A thread that is named after a run begins with that run."""
         if not self._keeps or not (first := self._resources.history.find(thread)):
             return []
-        resolved = resolve(self._resources, first.answer.question, [])
+        resolved = resolve(self._resources.library(), first.answer.question, [])
         if first.options.web == "never":  # then its words stay here now too
             resolved = replace(resolved, typed="", basis=resolved.question)
         return [turn_of(resolved, first.answer)]
-
-    @cached_property
-    def _saver(self) -> BaseCheckpointSaver[str]:
-        from langgraph.checkpoint.sqlite import SqliteSaver
-
-        return SqliteSaver(self._resources.history.checkpoint_connection())

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from langgraph.runtime import Runtime
 
 from researcher.answer import synthesis
+from researcher.core.call import current_call
 from researcher.core.errors import ResearcherError, UsageError
 from researcher.core.events import RouteChosen
 from researcher.core.results import Tier
 from researcher.graph.state import Run, State
 from researcher.language.questions import asks_for_a_fact, is_comparison, parts_of, wanted_kind
-from researcher.privacy.guard.private_spans import private_terms_in
 from researcher.question.route.coverage import names_a_stranger
 from researcher.question.route.router import Decision, choose_route
 from researcher.retrieval.reranking import plainly_answering
@@ -28,7 +28,7 @@ def orchestrate(state: State, runtime: Runtime[Run]) -> State:
         elif MEMORY in suited:
             decision = Decision("RAG", "it asks about earlier research", own_affairs=True)
         else:
-            decision = choose_route(run.resources, run.collections, question, step, lambda: run.model("fast"))
+            decision = choose_route(run.guard, run.collections, question, step, lambda: run.model("fast"))
         if decision.route == "NONE" and not route and run.collections and asks_for_a_fact(question):
             decision = Decision("RAG", "it asks for a fact, so your documents are tried", own_affairs=True)
         step.emit(RouteChosen(decision.route, decision.reason))
@@ -43,7 +43,7 @@ def orchestrate(state: State, runtime: Runtime[Run]) -> State:
             if (
                 not s.outside
                 if decision.route == "RAG"
-                else s.outside or "workspace" not in s.tools or s.name in run.resources.settings.mcp_servers
+                else s.outside or "workspace" not in s.tools or s.name in run.settings.mcp_servers
             )
         ]
     routed = [
@@ -65,6 +65,7 @@ class Agent:
         try:
             found = run.dispatcher.call(self.specialist, question, run.report)
         except Exception as error:
+            current_call().check()
             if isinstance(error, UsageError) and self.specialist == RAG.name:
                 raise
             cause = str(error) if isinstance(error, ResearcherError) else repr(error)
@@ -72,8 +73,8 @@ class Agent:
             return {"failures": [cause]}
         # With the web closed, the documents are all there is, unless they never mention what is asked about.
         is_aside = self.specialist == RAG.name and state["decision"].route == "WEB"
-        if is_aside and (not run.outbox.closed or names_a_stranger(run.resources, run.collections, question)):
-            found = plainly_answering(run.resources, question, found)
+        if is_aside and (not run.outbox.closed or names_a_stranger(run.encoders, run.collections, question)):
+            found = plainly_answering(run.encoders, question, found)
         return {"evidence": found}
 
 
@@ -85,7 +86,13 @@ def synthesize(state: State, runtime: Runtime[Run]) -> State:
         tier = _tier(question, state["decision"])
         both = state["decision"].route == "BOTH"
         made = synthesis.synthesize(
-            run.resources, question, state["evidence"], lambda: run.model(tier), step, in_part=both
+            run.encoders,
+            run.library,
+            question,
+            state["evidence"],
+            lambda: run.model(tier),
+            step,
+            in_part=both,
         )
         return {"synthesis": made}
 
@@ -99,12 +106,7 @@ def may_fall_back(state: State, run: Run) -> bool:
         and run.may_fall_back
         and not run.options.within
     )
-    return (
-        missed
-        and is_open
-        and not decision.own_affairs
-        and not private_terms_in(run.resources, state["question"])
-    )
+    return missed and is_open and not decision.own_affairs and not run.guard.terms_in(state["question"])
 
 
 def fall_back(state: State, runtime: Runtime[Run]) -> State:
@@ -122,7 +124,12 @@ def verify(state: State, runtime: Runtime[Run]) -> State:
     only = run.options.supported_only
     return {
         "draft": synthesis.checked(
-            run.resources, state["question"], state["synthesis"], run.report, supported_only=only
+            run.encoders,
+            run.collections,
+            state["question"],
+            state["synthesis"],
+            run.report,
+            supported_only=only,
         )
     }
 

@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from typing import Annotated, TypedDict
 
 from researcher.answer.synthesis import Synthesis
+from researcher.core.call import Confirm
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.requests import Options
 from researcher.core.results import Draft, Tier
 from researcher.models.chat import ChatModel
+from researcher.privacy.guard.private_spans import Guard
 from researcher.question.route.router import Decision
 from researcher.resources import Resources
+from researcher.specialists.contract import Workspace
 from researcher.specialists.dispatch import Dispatcher, Findings
-from researcher.specialists.outbox import Confirm, Outbox
+from researcher.specialists.outbox import Outbox
 from researcher.specialists.registry import Registry
 from researcher.store.collection import Collection
 
@@ -43,17 +46,21 @@ class Run:
 
     def __post_init__(self) -> None:
         resources, options, settings = self.resources, self.options, self.resources.settings
-        self.collections: list[Collection] = resources.library.for_question(options.collections)
+        self.settings, self.encoders, self.library = settings, resources.encoders, resources.library()
+        self.guard = Guard(settings, self.library, self.encoders)
+        self.collections: list[Collection] = self.library.for_question(options.collections)
         # A collection's own rule binds whatever the flags say, and the strictest wins.
         own = [
             rules.web for c in self.collections if (rules := settings.collections.get(c.name)) and rules.web
         ]
         consent = max([options.web or settings.web, *own], key=("auto", "ask", "never").index)
-        self.outbox = Outbox(resources, self.typed, "RAG", consent, self.confirm, options.refresh)
+        self.outbox = Outbox(
+            self.guard, resources.door, self.typed, "RAG", consent, self.confirm, options.refresh
+        )
         self.dispatcher = Dispatcher(
-            resources,
+            Workspace(settings, self.encoders, self.library, self.collections),
             self.registry,
-            self.collections,
+            lambda: resources.history,
             self.outbox,
             self.model,
             options.within,

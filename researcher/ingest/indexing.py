@@ -10,88 +10,109 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from researcher.core.call import POLL_SECONDS, current_call
 from researcher.core.errors import UnreadableFile
 from researcher.core.events import Progress, Reporter
 from researcher.core.machine import cores
 from researcher.core.results import IndexSummary
+from researcher.core.settings import Settings
 from researcher.ingest.embedding import Embedding
+from researcher.ingest.identity import Vanished, moved_root, moves_with
 from researcher.ingest.roots import survey
 from researcher.ingest.scanning import Found, digest, is_as_recorded
 from researcher.ingest.settling import locked, settle
 from researcher.ingest.worker import Worker
 from researcher.models.catalogue import agreed_embedder, embedder_name
-from researcher.resources import Resources
-from researcher.store import documents, embeddings, passages, timeline
 from researcher.store.collection import Collection
-from researcher.store.documents import FileRecord
+from researcher.store.records import Change, FileRecord, Move, Prepared, Update
 
 if TYPE_CHECKING:
-    from researcher.ingest.preparing import Prepared
+    from researcher.models.encoders import Encoders
 
-_READING = 1  # raise it when files are read or cut differently, and the next run reads them all again
+_READING = 2  # raise it when files are read or cut differently, and the next run reads them all again
 _MOST_WORKERS = 4
 
 
 def update(
-    resources: Resources,
+    settings: Settings,
+    encoders: "Encoders",
     collection: Collection,
     paths: Sequence[Path],
+    barred: Sequence[Path],
     report: Reporter,
     *,
     exclude: Sequence[str] | None = None,
     rebuild: bool = False,
 ) -> IndexSummary:
-    """Index `paths`, or with none, every folder that the collection knows."""
-    started, setting = time.monotonic(), resources.settings.embed_model
+    """Index `paths`, or with none, every folder that the collection knows, less the `barred` folders."""
+    started, store = time.monotonic(), collection.store
     with locked(collection, report):
         # Until it has a vector, a collection is bound to no embedder.
-        if rebuild or not embeddings.any_made(collection):
-            resources.encoders.check_embedder()  # before vectors are given up for it
-            embeddings.restart(collection, embedder_name(setting))
-        agreed_embedder(setting, collection.name, collection.embedder)
-        run = _Run(resources, collection, report, rebuild)
-        run.go(paths, exclude)
+        if rebuild or not store.has_vectors():
+            encoders.check_embedder()  # before vectors are given up for it
+            store.use_embedder(embedder_name(settings.embed_model))
+        collection = collection.fresh()
+        agreed_embedder(settings.embed_model, collection.name, collection.embedder)
+        run = _Run(settings, Embedding(encoders, collection), collection, report, rebuild)
+        run.go(paths, exclude, barred)
         settle(collection)
     return IndexSummary(
         collection=collection.name,
-        passages=embeddings.count_passages(collection),
+        passages=store.catalogue().passage_count,
         skipped=tuple(sorted(run.skipped)),
         seconds=round(time.monotonic() - started, 2),
-        **run.counts,
+        **Counter(run.outcomes.values()),
     )
 
 
 class _Run:
-    def __init__(self, resources: Resources, collection: Collection, report: Reporter, rebuild: bool) -> None:
-        self.counts: Counter[str] = Counter()
+    def __init__(
+        self,
+        settings: Settings,
+        embedding: Embedding,
+        collection: Collection,
+        report: Reporter,
+        rebuild: bool,
+    ) -> None:
+        self.outcomes: dict[str, str] = {}  # by path
         self.skipped: list[tuple[str, str]] = []
-        self._settings, self._collection, self._report = resources.settings, collection, report
-        self._embedding = Embedding(resources, collection)
-        self._known = documents.files(collection)
-        self._rebuild, self._barred = rebuild, resources.library.barred_to(collection)
+        self._settings, self._embedding, self._report, self._rebuild = settings, embedding, report, rebuild
+        self._collection, self._apply = collection, collection.store.apply
+        self._known = collection.store.files()
         self._episode = datetime.now().astimezone().isoformat(timespec="milliseconds")
         self._has_ocr = importlib.util.find_spec("rapidocr") is not None
-        self._gone: dict[str, str] = {}  # the names of documents whose files have gone, by path
-        self._gone_digests: dict[str | None, list[str]] = {}
 
-    def go(self, paths: Sequence[Path], exclude: Sequence[str] | None) -> None:
-        found, gone = survey(self._collection, paths, exclude, self._barred, self._report)
+    def go(self, paths: Sequence[Path], exclude: Sequence[str] | None, barred: Sequence[Path]) -> None:
+        for path in paths:
+            self._follow_root(path)
+        found, gone = survey(self._collection, paths, exclude, barred, self._report)
         self.skipped += found.skipped
-        names = {document.path: document.file for document in passages.documents(self._collection).values()}
-        renamed = [(f.file, path) for path, f in found.files.items() if names.get(path, f.file) != f.file]
-        documents.rename(self._collection, renamed)
-        self._gone = {path: names[path] for path in gone if path in names}
-        for path in self._gone:
-            self._gone_digests.setdefault(self._known[path].digest, []).append(path)
+        names = {document.path: document.file for document in self._collection.documents.values()}
+        if renamed := [Move(p, p, f.file) for p, f in found.files.items() if names.get(p, f.file) != f.file]:
+            self._apply(Update(moves=renamed))
         stale = [file for file in found.files.values() if self._needs_reading(file)]
+        vanished = Vanished(
+            self._collection, gone, self._known, [f for f in stale if str(f.path) not in names]
+        )
         for done, (file, result) in enumerate(self._read(stale), 1):
-            self._store(file, result)
+            self._store(file, result, vanished)
             self._report.emit(Progress("Reading", done, len(stale)))
-        with self._collection.db.transaction():
-            documents.delete(self._collection, gone)
-            for path, name in self._gone.items():
-                self._log(path, name, "removed", [])
+        if gone:
+            removed = [self._change(path, each.file, "removed", []) for path, each in vanished.left.items()]
+            self._apply(Update(dropped=gone, changes=removed))
         self._embedding.finish(self._report)
+
+    def _follow_root(self, place: Path) -> None:
+        """If a root has moved to `place`, its documents go with it, and none is read again."""
+        collection = self._collection
+        if any(map(place.is_relative_to, collection.roots)) or not (root := moved_root(collection, place)):
+            return
+        moves, read = moves_with(self._known, root, place), {d.path for d in collection.documents.values()}
+        logged = [self._change(m.path, m.file, "moved", [f"was {m.old}"]) for m in moves if m.old in read]
+        self._apply(
+            Update(roots={root: None, place: collection.catalogue.roots[root]}, moves=moves, changes=logged)
+        )
+        self._collection, self._known = collection.fresh(), collection.store.files()
 
     def _needs_reading(self, file: Found) -> bool:
         known = self._known.get(str(file.path))
@@ -100,11 +121,11 @@ class _Run:
         if (known.size, known.modified) != (file.size, file.modified):
             if known.problem or not is_as_recorded(known):
                 return True
-            documents.record(self._collection, replace(known, modified=file.modified))
+            self._apply(Update(files=[replace(known, modified=file.modified)]))
         if known.problem:
             self._skip(file, known)
         else:
-            self.counts["unchanged"] += 1
+            self.outcomes.setdefault(known.path, "unchanged")
         return False
 
     def _may_need_ocr(self, file: Found) -> bool:
@@ -115,7 +136,7 @@ class _Run:
         s, ocr = self._settings, self._may_need_ocr(file)
         return f"{_READING} {s.chunk_size} {s.chunk_overlap}{' ocr' * ocr}{f' {s.read_timeout:g}' * failed}"
 
-    def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[tuple[str, "Prepared"]]]]:
+    def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[tuple[str, Prepared]]]]:
         """Reading comes first, since it makes a file searchable by keyword.
 
         A core that it leaves free embeds.
@@ -124,7 +145,7 @@ class _Run:
         idle, waiting = list(workers), files[::-1]
         busy: dict[Future[tuple[str, Prepared]], tuple[Worker, Found]] = {}
 
-        def read(worker: Worker, file: Found) -> tuple[str, "Prepared"]:
+        def read(worker: Worker, file: Found) -> tuple[str, Prepared]:
             try:
                 return digest(file.path), worker.read(
                     file.path, file.file, file.size, may_need_ocr=self._may_need_ocr(file)
@@ -141,8 +162,9 @@ class _Run:
             try:
                 hand_out()
                 while busy:
+                    current_call().check()
                     embedded = len(busy) < cores() and self._embedding.step()
-                    for future in wait(busy, 0 if embedded else None, FIRST_COMPLETED).done:
+                    for future in wait(busy, 0 if embedded else POLL_SECONDS, FIRST_COMPLETED).done:
                         worker, file = busy.pop(future)
                         idle.append(worker)
                         hand_out()
@@ -151,9 +173,7 @@ class _Run:
                 for worker in workers:
                     worker.close()
 
-    def _store(self, file: Found, result: Future[tuple[str, "Prepared"]]) -> None:
-        from researcher.ingest.saving import save
-
+    def _store(self, file: Found, result: Future[tuple[str, Prepared]], vanished: Vanished) -> None:
         path = str(file.path)
         last_good = known.digest if (known := self._known.get(path)) else None
         record = FileRecord(path, file.size, file.modified, last_good, self._reading(file))
@@ -161,22 +181,21 @@ class _Run:
             content, prepared = result.result()
         except UnreadableFile as error:
             record = replace(record, problem=str(error), reading=self._reading(file, failed=True))
-            documents.record(self._collection, record)
+            self._apply(Update(files=[record]))
             self._skip(file, record)
             return
-        action, facts = "changed" if last_good else "added", prepared.edition.facts
-        with self._collection.db.transaction():
-            if not last_good and self._gone_digests.get(content):
-                old = self._gone_digests[content].pop()
-                documents.delete(self._collection, [old])
-                timeline.follow_move(self._collection, old, path)
-                action, facts = "moved", [f"was {self._gone.pop(old)}"]
-            save(self._collection, path, file.file, prepared)
-            documents.record(self._collection, replace(record, digest=content))
-            if content == last_good:
-                self.counts["unchanged"] += 1
-            else:
-                self._log(path, file.file, action, facts)
+        moves, changes = [], []
+        if content == last_good:
+            self.outcomes.setdefault(path, "unchanged")
+        elif not last_good and (was := vanished.claimed_by(file, prepared)):
+            moves = [Move(was[0], path, file.file)]
+            changes = [self._change(path, file.file, "moved", [f"was {was[1]}"])]
+        else:
+            changes = [
+                self._change(path, file.file, "changed" if last_good else "added", prepared.edition.facts)
+            ]
+        documents, files = [(path, file.file, prepared)], [replace(record, digest=content)]
+        self._apply(Update(moves=moves, documents=documents, files=files, changes=changes))
         for warning in prepared.outline.warnings:
             self._report.warn(f"{file.file}: {warning}")
 
@@ -184,6 +203,6 @@ class _Run:
         kept = " Its last good text is kept." if record.digest else ""
         self.skipped.append((file.file, f"{record.problem}{kept}"))
 
-    def _log(self, path: str, file: str, action: str, facts: Sequence[str]) -> None:
-        self.counts[action] += 1
-        timeline.log(self._collection, timeline.Change(self._episode, path, file, action, facts))
+    def _change(self, path: str, file: str, action: str, facts: Sequence[str]) -> Change:
+        self.outcomes[path] = action
+        return Change(self._episode, path, file, action, facts)

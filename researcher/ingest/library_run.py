@@ -4,20 +4,31 @@ need are fetched.
 
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from researcher.core.errors import ModelError, UsageError
 from researcher.core.events import Reporter
 from researcher.core.results import IndexSummary
+from researcher.core.settings import Settings
 from researcher.ingest.indexing import update
 from researcher.ingest.roots import destinations
 from researcher.models.catalogue import EMBEDDER, RERANKER
-from researcher.resources import Resources
-from researcher.store import embeddings
+from researcher.store.collection import Collection
+from researcher.store.library import Library
+from researcher.store.records import Update
+
+if TYPE_CHECKING:
+    from researcher.models.encoders import Encoders
+
+_SAMPLED = 60  # passages, to tell the language by
 
 
 def index_paths(
-    resources: Resources,
+    settings: Settings,
+    encoders: "Encoders",
+    library: Library,
     paths: Sequence[Path],
     report: Reporter,
     *,
@@ -26,8 +37,8 @@ def index_paths(
     apart: bool = False,
     rebuild: bool = False,
 ) -> Iterator[IndexSummary]:
-    library = resources.library
-    for name, chosen in destinations(resources, paths, collection).items():
+    for name, chosen in destinations(library, paths, collection or settings.collection).items():
+        library = library.fresh()
         is_new, target = name not in library.names(), library.create(name)
         if apart and not target.apart and chosen and not set(target.roots) <= set(chosen):
             raise UsageError(
@@ -35,32 +46,41 @@ def index_paths(
                 "then index it with `-c NEW_NAME --apart`."
             )
         if apart:
-            target.set_meta("apart", "yes")
+            target.store.apply(Update(meta={"apart": "yes"}))
         try:
-            summary = update(resources, target, chosen, report, exclude=exclude, rebuild=rebuild)
+            summary = update(
+                settings,
+                encoders,
+                target,
+                chosen,
+                library.barred_to(target),
+                report,
+                exclude=exclude,
+                rebuild=rebuild,
+            )
         finally:
-            if is_empty := is_new and not embeddings.count_passages(target):
+            if is_empty := is_new and not target.fresh().catalogue.passage_count:
                 library.delete(target)
         if summary.added and not is_empty:
-            _fetch_for_questions(resources, report)
-            _suggest_multilingual(resources, name, report)
+            _fetch_for_questions(encoders, report)
+            _suggest_multilingual(target.fresh(), report)
         yield summary
 
 
-def _fetch_for_questions(resources: Resources, report: Reporter) -> None:
+def _fetch_for_questions(encoders: "Encoders", report: Reporter) -> None:
     try:
         for model in (EMBEDDER, RERANKER):
-            resources.encoders.fetch(model)
+            encoders.fetch(model)
     except ModelError as error:
         report.warn(str(error))
 
 
-def _suggest_multilingual(resources: Resources, name: str, report: Reporter) -> None:
+def _suggest_multilingual(collection: Collection, report: Reporter) -> None:
     from researcher.language.words import is_english
-    from researcher.store import passages
 
-    collection = resources.library.open(name)
-    sample = passages.sample(collection, 60)
+    name, every = collection.name, 1 + collection.catalogue.passage_count // _SAMPLED
+    ids = islice((id for each in collection.documents.values() for id in each.passage_ids), 0, None, every)
+    sample = [p.passage.text for p in collection.passages(ids).values() if p.passage.kind == "text"]
     if collection.embedder == EMBEDDER.name and sum(map(is_english, sample)) < len(sample) / 2:
         report.note(
             f"Most of {name} is not in English. For better searches, run: "

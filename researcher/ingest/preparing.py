@@ -1,39 +1,35 @@
 """All that can be worked out from one document alone, ready to store."""
 
-from dataclasses import dataclass
+import hashlib
 
-from researcher.core.document import Document, Outline, Passage
-from researcher.ingest.chunking import cut_passages
+from researcher.core.document import Document, Outline
+from researcher.ingest.chunking import cut_passages, placed_tables
 from researcher.knowledge import cards, editions, links
 from researcher.knowledge.mentions import extraction
-from researcher.store import embeddings, keywords
-from researcher.store.cards import Card
-from researcher.store.timeline import Edition
-
-
-@dataclass(frozen=True, slots=True)
-class Prepared:
-    outline: Outline
-    passages: list[Passage]
-    vector_keys: list[bytes]
-    keywords: list[tuple[str, str, str]]
-    card: Card
-    mentions: list[extraction.Mention]
-    graph: links.Extracted
-    edition: Edition
+from researcher.language.words import terms
+from researcher.store.records import Prepared
 
 
 def prepare(document: Document, file: str, size: int, overlap: int) -> Prepared:
     passages = cut_passages(document, size, overlap)
     # A web page's names are public, and nothing links to it.
     named = [] if document.url else extraction.extract(document, passages, file)
+    entities, linked = links.extract(document, passages, named)
+    embedded = [cards.embedding_text(document.title, passage) for passage in passages]
+    title = _terms(document.title)
     return Prepared(
         outline=Outline.of(document),
         passages=passages,
-        vector_keys=[embeddings.key_of(cards.embedding_text(document.title, p)) for p in passages],
-        keywords=keywords.rows_for(document, passages),
+        tables=placed_tables(document),
+        vector_keys=[hashlib.blake2b(text.encode(), digest_size=16).digest() for text in embedded],
+        keywords=[(title, _terms(" ".join(p.headings)), _terms(p.text)) for p in passages],
         card=cards.extract(document, passages, file),
-        mentions=named,
-        graph=links.extract(document, passages, named),
+        mentions=extraction.keyed(named),
+        entities=entities,
+        links=linked,
         edition=editions.extract(document, passages, file),
     )
+
+
+def _terms(text: str) -> str:
+    return " ".join(terms(text))

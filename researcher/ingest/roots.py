@@ -3,28 +3,30 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.events import Reporter
+from researcher.ingest.identity import moved_root
 from researcher.ingest.scanning import Scan, scan
-from researcher.resources import Resources
-from researcher.store import documents
 from researcher.store.collection import Collection
+from researcher.store.library import Library
+from researcher.store.records import Update
 
 
-def destinations(resources: Resources, paths: Sequence[Path], name: str | None) -> dict[str, list[Path]]:
+def destinations(library: Library, paths: Sequence[Path], name: str | None) -> dict[str, list[Path]]:
     """The paths for each collection. With no paths, every collection is refreshed, or the named one."""
-    library, name = resources.library, name or resources.settings.collection
     if not paths:
         if not (names := [library.open(name).name] if name else library.names()):
             raise UsageError("nothing has been indexed yet. Name a folder: `index ./docs`.")
         return {each: [] for each in names}
     chosen: dict[str, list[Path]] = {}
     for given in paths:
-        path = given.expanduser().resolve()
+        path = (current_call().here / given.expanduser()).resolve()
         holders = library.holding(path)
         if not path.exists() and not holders:
             raise UsageError(f"there is no file or folder at {given}. Check the path.")
         folder = path if path.is_dir() else path.parent
+        holders = holders or [each for each in library.own() if moved_root(each, path)]
         # A loose file joins its neighbours, and a folder takes in the loose files that were indexed from it.
         holders = holders or [c for c in library.own() if not c.apart and c.roots and _all_in(c, folder)]
         taken = [each for each, given in chosen.items() if not any(p.parent == folder for p in given)]
@@ -41,7 +43,7 @@ def survey(
     report: Reporter,
 ) -> tuple[Scan, list[str]]:
     """What is there now, and the paths of the known files that no longer are."""
-    roots, known, found = documents.exclusions(collection), list(documents.files(collection)), Scan()
+    roots, known, found = dict(collection.catalogue.roots), list(collection.store.files()), Scan()
     starts = paths or list(roots)
     for start in starts:
         root = next((root for root in roots if start.is_relative_to(root)), start)
@@ -54,10 +56,8 @@ def survey(
             )
         if roots.get(root) != globs:
             inner = [other for other in roots if other != root and other.is_relative_to(root)]
-            with collection.db.transaction():
-                documents.drop_roots(collection, inner)
-                documents.set_root(collection, root, globs)
-            roots = documents.exclusions(collection)
+            collection.store.apply(Update(roots={**dict.fromkeys(inner), root: globs}))
+            roots = {other: own for other, own in roots.items() if other not in inner} | {root: globs}
         # A drive that isn't mounted leaves nothing, or an empty folder.
         if not root.exists() or (_is_empty(root) and any(Path(path).is_relative_to(root) for path in known)):
             report.warn(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from researcher.core.globs import matches
 from researcher.ingest.reading import SUFFIXES
-from researcher.store.documents import FileRecord
+from researcher.store.records import FileRecord
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,15 +6,13 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 import msgspec
 
 from researcher.core.errors import UnreadableFile
 from researcher.core.settings import Settings
-
-if TYPE_CHECKING:
-    from researcher.ingest.preparing import Prepared
+from researcher.store.records import Prepared
 
 # -P keeps the current folder, which may be anyone's, off the import path.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from researcher.ingest.worker import serve; serve()"
@@ -29,9 +27,7 @@ class Worker:
         self._settings = settings
         self._process: subprocess.Popen[bytes] | None = None
 
-    def read(self, path: Path, file: str, size: int, *, may_need_ocr: bool) -> "Prepared":
-        from researcher.ingest.preparing import Prepared
-
+    def read(self, path: Path, file: str, size: int, *, may_need_ocr: bool) -> Prepared:
         process = self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", "-c", _START, *filter(None, sys.path), str(Path(__file__).parents[2])],
             stdin=subprocess.PIPE,

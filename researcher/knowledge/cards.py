@@ -7,7 +7,7 @@ from collections import Counter
 
 from researcher.core.document import Document, Passage
 from researcher.language.words import STOP_WORDS, terms
-from researcher.store.cards import Card
+from researcher.store.records import Card
 
 _OPENING_CHARS = 1500
 _SAMPLE_CHARS = 100_000

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from researcher.core.document import Document, Passage
 from researcher.language.dates import find_dates, full_dates
 from researcher.language.sentences import split_sentences
-from researcher.store.timeline import Edition
+from researcher.store.records import Edition
 
 _OPENING_CHARS, _BANNER_CHARS, _SELF_DESCRIPTION_CHARS = 700, 300, 6000
 _APPLIES = re.compile(

@@ -7,9 +7,8 @@ from researcher.core.evidence import Evidence
 from researcher.knowledge.entity_keys import key_of, title_key
 from researcher.knowledge.links import ALSO_CALLED
 from researcher.language.sentences import split_sentences
-from researcher.store import entities, passages, timeline
 from researcher.store.collection import Collection
-from researcher.store.entities import EntityMention, Link
+from researcher.store.records import EntityMention, Link
 
 _MENTIONED_IN = "mentioned in"
 _MOST_VISITED, _MOST_DOCUMENTS = 3000, 40
@@ -35,7 +34,7 @@ class Edge:
 def find_entity(collection: Collection, name: str) -> Entity | None:
     """A short name stands for the commonest longer one that it begins or ends, and the reverse."""
     key = key_of(name)
-    mentions = entities.with_keys(collection, entities.keys_holding(collection, key)) if key else []
+    mentions = collection.store.entities(keys=collection.store.entity_keys([key])[key]) if key else []
     if not mentions:
         return None
     uses = Counter(mention.key for mention in mentions)
@@ -48,10 +47,9 @@ def find_entity(collection: Collection, name: str) -> Entity | None:
     )
     short = {full.split()[0], full.split()[-1], key} if full in typed else set()
     # "Project" or a shared first name is no alias.
-    short = {
-        s for s in short if s == key or all(k in (s, full) for k in entities.keys_holding(collection, s))
-    }
-    own = entities.with_keys(collection, {full, *short})
+    holding = collection.store.entity_keys(list(short))
+    short = {s for s in short if s == key or all(k in (s, full) for k in holding[s])}
+    own = collection.store.entities(keys=[full, *short])
     spellings = Counter(m.name for m in own if m.key == full)
     kinds = Counter(m.kind for m in own if m.key == full)
     called = max(spellings, key=lambda spelling: (len(spelling), spellings[spelling]))
@@ -90,24 +88,22 @@ def shortest_path(collection: Collection, start: Entity, end: Entity) -> list[Ed
 
 
 def _links(collection: Collection, keys: frozenset[str] | set[str]) -> list[Link]:
-    documents, found = passages.documents(collection), entities.links_of(collection, keys)
-    for descent in collection.cached(timeline.lineage):
+    documents, found = collection.documents, collection.links(keys)
+    for descent in collection.catalogue.lineage:
         later, earlier = (title_key(documents[id].title) for id in (descent.later, descent.earlier))
         if {later, earlier} & keys and descent.relation != "rivals":
-            found.append(
-                Link(min(passages.ids_of(collection, [descent.later])), later, descent.relation, earlier)
-            )
+            found.append(Link(documents[descent.later].passage_ids.start, later, descent.relation, earlier))
     return found
 
 
 def _mentions(collection: Collection, key: str) -> list[Link]:
     """Between a name and the documents that use it, or a document and the names in it."""
-    own, documents = entities.with_keys(collection, [key])[:_MOST_DOCUMENTS], passages.documents(collection)
-    stored, found = passages.by_id(collection, [m.passage_id for m in own]), []
+    own, documents = collection.store.entities(keys=[key])[:_MOST_DOCUMENTS], collection.documents
+    stored, found = collection.passages([m.passage_id for m in own]), []
     for mention in own:
         document = documents[stored[mention.passage_id].document_id]
         if mention.kind == "document":
-            inside = entities.in_passages(collection, passages.ids_of(collection, [document.id]))
+            inside = collection.store.entities(passage_ids=document.passage_ids)
             found += [
                 Link(m.passage_id, m.key, _MENTIONED_IN, key)
                 for m in inside
@@ -119,9 +115,8 @@ def _mentions(collection: Collection, key: str) -> list[Link]:
 
 
 def _edges(collection: Collection, links: list[Link]) -> list[Edge]:
-    stored = passages.by_id(collection, [link.passage_id for link in links])
-    sources = {e.passage_id: e for e in passages.as_evidence(collection, stored.values())}
-    mentions = entities.with_keys(collection, {key for link in links for key in (link.subject, link.object)})
+    sources = {e.passage_id: e for e in collection.evidence(link.passage_id for link in links)}
+    mentions = collection.store.entities(keys=[key for link in links for key in (link.subject, link.object)])
     edges: dict[tuple[str, str, str, str | None], Edge] = {}
     for link in links:
         source = sources[link.passage_id]

@@ -9,13 +9,13 @@ from itertools import combinations, pairwise
 
 from researcher.core.evidence import Evidence
 from researcher.knowledge.lineage import subject
-from researcher.knowledge.links import REFERS_TO, parties_by_document
+from researcher.knowledge.links import REFERS_TO
 from researcher.knowledge.statements import Likeness, Statement, statements_of
 from researcher.language.dates import find_dates, spoken
 from researcher.language.sentences import split_sentences
 from researcher.language.words import terms
-from researcher.store import entities, passages, timeline
 from researcher.store.collection import Collection
+from researcher.store.records import Edition, Version
 
 _DAYS_AHEAD = 366
 _MOST_OF_A_KIND = 12
@@ -36,10 +36,10 @@ class Insight:
 
 def find_insights(collection: Collection, today: date) -> list[Insight]:
     day = today.isoformat()
-    editions, clauses = timeline.editions(collection), timeline.versions(collection)
+    editions, clauses = collection.catalogue.editions, collection.catalogue.clauses
     replaced = {
         d.earlier
-        for d in timeline.lineage(collection)
+        for d in collection.catalogue.lineage
         if d.relation == "replaces" and (d.effective or "") <= day
     }
     versioned = {(v.passage_id, v.text) for versions in clauses.values() for v in versions}
@@ -61,7 +61,7 @@ def find_insights(collection: Collection, today: date) -> list[Insight]:
     return [insight for kind in kinds for insight in [i for i in found if i.kind == kind][:_MOST_OF_A_KIND]]
 
 
-def _revised(collection: Collection, versions: Sequence[timeline.Version], day: str) -> Iterator[Insight]:
+def _revised(collection: Collection, versions: Sequence[Version], day: str) -> Iterator[Insight]:
     if any(version.place is None for version in versions):
         yield Insight("disagreement", "Versions differ, in no known order", _cited(collection, versions))
         return
@@ -79,17 +79,17 @@ def _revised(collection: Collection, versions: Sequence[timeline.Version], day: 
 
 
 def _disagreements(
-    collection: Collection, statements: list[Statement], editions: dict[int, timeline.Edition]
+    collection: Collection, statements: list[Statement], editions: dict[int, Edition]
 ) -> Iterator[Insight]:
     """Contracts with different parties may differ freely, and so may the rows of tables and a
     series' issues.
     """
-    parties = defaultdict(frozenset, parties_by_document(collection))
-    documents = passages.documents(collection)
+    parties = defaultdict(frozenset, collection.catalogue.parties)
+    documents = collection.documents
     prose = [
         s
         for s in statements
-        if " | " not in s.text and len(s.topic) > 2 and any(v.kind != "date" for v in s.values)
+        if s.form == "text" and len(s.topic) > 2 and any(v.kind != "date" for v in s.values)
     ]
     likeness, by_term = Likeness(prose), defaultdict(list)
     for statement in prose:
@@ -128,17 +128,17 @@ def _deadlines(collection: Collection, statements: list[Statement], today: date)
                 )
 
 
-def _missing(collection: Collection, editions: dict[int, timeline.Edition]) -> Iterator[Insight]:
-    documents = passages.documents(collection)
+def _missing(collection: Collection, editions: dict[int, Edition]) -> Iterator[Insight]:
+    documents = collection.documents
     titles = [set(terms(f"{document.title} {document.file}")) for document in documents.values()]
     named = set()
-    for _, link in entities.links_by(collection, REFERS_TO):
+    for link in collection.store.links(relation=REFERS_TO):
         wanted = subject(link.object)
         if link.object in named or any(len(wanted & title) > 0.6 * len(wanted) for title in titles):
             continue
-        [source] = passages.as_evidence(collection, passages.by_id(collection, [link.passage_id]).values())
+        [source] = collection.evidence([link.passage_id])
         name = next(
-            m.name for m in entities.in_passages(collection, [link.passage_id]) if m.key == link.object
+            m.name for m in collection.entities_in([link.passage_id])[link.passage_id] if m.key == link.object
         )
         for sentence in split_sentences(source.text):
             amends = editions[source.document_id or 0].relation == "amends"
@@ -153,7 +153,7 @@ def _missing(collection: Collection, editions: dict[int, timeline.Edition]) -> I
                 )
 
 
-def _cited(collection: Collection, stated: Sequence[Statement | timeline.Version]) -> tuple[Evidence, ...]:
-    stored = passages.by_id(collection, [each.passage_id for each in stated])
-    sources = passages.as_evidence(collection, [stored[each.passage_id] for each in stated])
+def _cited(collection: Collection, stated: Sequence[Statement | Version]) -> tuple[Evidence, ...]:
+    stored = collection.passages([each.passage_id for each in stated])
+    sources = [collection.as_evidence(stored[each.passage_id]) for each in stated]
     return tuple(replace(source, text=each.text) for source, each in zip(sources, stated, strict=True))

@@ -5,12 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from researcher.knowledge.links import parties_by_document
 from researcher.language.dates import MONTHS, full_dates
 from researcher.language.words import STOP_WORDS, stems, terms, words
-from researcher.store import passages, timeline
 from researcher.store.collection import Collection
-from researcher.store.timeline import Descent
+from researcher.store.records import Descent
 
 _EDITION_WORDS = frozenset(
     {"edition", "version", "revised", "revision", "rev", "updated", "new", "old", "final", "issue", "copy"}
@@ -40,26 +38,24 @@ def subject(title: str) -> frozenset[str]:
 class _Shelf:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
-        self.editions = {id: e for id, e in timeline.editions(collection).items() if not e.draft}
+        self.editions = {id: e for id, e in collection.catalogue.editions.items() if not e.draft}
         self._subjects = {
             id: subject(document.title)
-            for id, document in passages.documents(collection).items()
+            for id, document in collection.documents.items()
             if id in self.editions and self.editions[id].relation not in ("amends", "decides")
         }
         self._by_term: dict[str, list[int]] = defaultdict(list)
         for id, named in self._subjects.items():
             for term in named:
                 self._by_term[term].append(id)
-        self._parties = defaultdict(frozenset, parties_by_document(collection))
+        self._parties = defaultdict(frozenset, collection.catalogue.parties)
 
     def stated_by(self, id: int) -> Iterator[Descent]:
         edition = self.editions[id]
         if edition.relation not in ("amends", "replaces"):
             return
-        title = passages.documents(self._collection)[id].title
-        opening = " ".join(
-            p.passage.text for p in passages.of_document(self._collection, id)[:_OPENING_PASSAGES]
-        )
+        title = self._collection.documents[id].title
+        opening = " ".join(p.passage.text for p in self._collection.passages_of(id)[:_OPENING_PASSAGES])
         naming, said = set(terms(f"{title} {edition.target}")), set(terms(opening))
         cited = {dated.first.isoformat() for dated in full_dates(f"{title} {opening} {edition.target}")}
         ranked = []

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 from researcher.core.document import Document, Passage
 from researcher.knowledge.entity_keys import key_of, title_key
 from researcher.knowledge.mentions.extraction import Mention
-from researcher.store import entities
-from researcher.store.collection import Collection
-from researcher.store.entities import EntityMention, Link
+from researcher.store.records import PARTY_TO, EntityMention, Link
 
-PARTY_TO, REFERS_TO, ALSO_CALLED = "party to", "refers to", "also called"
+REFERS_TO, ALSO_CALLED = "refers to", "also called"
 _ENTITIES = frozenset({"person", "organisation", "project", "term", "name", "identifier"})
 _ACTORS = frozenset({"person", "organisation", "project"})
 _DOCUMENT = re.compile(
@@ -33,17 +30,12 @@ _WORKS_AT = re.compile(r"(?:,? [\w &-]{0,45})? (?:of|at|from|for) |, ")
 _NICKNAME = re.compile(r"[^()\n\"“]{0,120}\((?:[a-z, ]{0,30})[\"“'‘]")
 
 
-@dataclass(frozen=True, slots=True)
-class Extracted:
-    """Until it is saved, each row has its passage's position in the document where the id will be."""
-
-    mentions: list[EntityMention]
-    links: list[Link]
-
-
-def extract(document: Document, passages: list[Passage], mentions: Sequence[Mention]) -> Extracted:
+def extract(
+    document: Document, passages: list[Passage], mentions: Sequence[Mention]
+) -> tuple[list[EntityMention], list[Link]]:
+    """Each has its passage's position in the document where the id will be."""
     if not passages:
-        return Extracted([], [])
+        return [], []
     key, own = lru_cache(None)(key_of), title_key(document.title)
     named = sorted((m for m in mentions if m.kind in _ENTITIES), key=lambda m: (m.passage, m.start))
     rows = {EntityMention(m.passage, key(m.text), m.text, m.kind) for m in named}
@@ -58,23 +50,7 @@ def extract(document: Document, passages: list[Passage], mentions: Sequence[Ment
     for first, second in pairwise(placed):
         if first.passage == second.passage and (relation := _between(passages, first, second)):
             links.add(Link(first.passage, key(first.text), relation, key(second.text)))
-    return Extracted(sorted(rows), sorted(link for link in links if link.subject != link.object))
-
-
-def save(collection: Collection, passage_ids: Sequence[int], extracted: Extracted) -> None:
-    entities.add(
-        collection,
-        [row._replace(passage_id=passage_ids[row.passage_id]) for row in extracted.mentions],
-        [row._replace(passage_id=passage_ids[row.passage_id]) for row in extracted.links],
-    )
-
-
-def parties_by_document(collection: Collection) -> dict[int, frozenset[str]]:
-    """Of those documents that name any."""
-    found: dict[int, frozenset[str]] = {}
-    for id, link in entities.links_by(collection, PARTY_TO):
-        found[id] = found.get(id, frozenset()) | {link.subject}
-    return found
+    return sorted(rows), sorted(link for link in links if link.subject != link.object)
 
 
 def _parties(passages: list[Passage], mentions: list[Mention]) -> Iterator[Mention]:

@@ -11,12 +11,11 @@ from functools import cache
 
 from researcher.knowledge.editions import applies_from, lapses_on
 from researcher.knowledge.lineage import find_lineage
-from researcher.knowledge.links import parties_by_document
 from researcher.knowledge.statements import Likeness, Statement, statements_in, statements_of
 from researcher.language.references import find_references
-from researcher.store import keywords, passages, timeline
 from researcher.store.collection import Collection
-from researcher.store.timeline import Descent, Version
+from researcher.store.probes import Keywords
+from researcher.store.records import Descent, Edition, Version
 
 _ALIKE, _ALIKE_IN_A_CHANGE, _NEARLY_THE_SAME = 0.45, 0.3, 0.75
 _CHANGE = re.compile(
@@ -64,7 +63,7 @@ class _Revision:
 
 def revise(collection: Collection) -> None:
     """Work the timeline out again from all the documents."""
-    descents, editions = find_lineage(collection), timeline.editions(collection)
+    descents, editions = find_lineage(collection), collection.catalogue.editions
 
     @cache
     def read(document_id: int) -> list[Statement]:
@@ -80,7 +79,7 @@ def revise(collection: Collection) -> None:
         else:
             revisions += _reissued(old, new, descent)
     # An amendment that names its parties changes their contract or nothing.
-    amendments, contracts = {d.later for d in descents}, parties_by_document(collection)
+    amendments, contracts = {d.later for d in descents}, collection.catalogue.parties
     for id, edition in editions.items():
         if (
             edition.relation in ("decides", "amends")
@@ -89,7 +88,7 @@ def revise(collection: Collection) -> None:
             and id not in contracts
         ):
             revisions += _decided(collection, read(id), editions)
-    timeline.set_revisions(collection, descents, _versions(revisions, editions))
+    collection.store.set_timeline(descents, list(_versions(revisions, editions)))
 
 
 def _amended(
@@ -163,7 +162,7 @@ def _reissued(old: list[Statement], new: list[Statement], descent: Descent) -> I
 
 
 def _decided(
-    collection: Collection, minutes: list[Statement], editions: dict[int, timeline.Edition]
+    collection: Collection, minutes: list[Statement], editions: dict[int, Edition]
 ) -> Iterator[_Revision]:
     for new, following in zip(minutes, [*minutes[1:], None], strict=True):
         outcome = f"{new.text} {following.text if following and following.heading == new.heading else ''}"
@@ -172,8 +171,9 @@ def _decided(
             continue
         if _NO_CHANGE.search(outcome if _NOT_DECIDED.search(new.text) else new.text):
             continue
-        made, titles = editions[new.document_id].made, passages.documents(collection)
-        near = passages.by_id(collection, dict(keywords.search(collection, new.text, _NEAR_PASSAGES)))
+        made, titles = editions[new.document_id].made, collection.documents
+        [hits] = collection.rankings([Keywords.of(new.text, _NEAR_PASSAGES)]).values()
+        near = collection.passages(dict(hits))
         earlier = [
             replace(statement, heading=f"{titles[statement.document_id].title} {statement.heading}")
             for statement in statements_in(collection, near.values())
@@ -203,7 +203,7 @@ def _closest(new: Statement, olds: Sequence[Statement], likeness: Likeness, leas
     return best if best and score(best) >= least else None
 
 
-def _versions(revisions: list[_Revision], editions: dict[int, timeline.Edition]) -> Iterator[Version]:
+def _versions(revisions: list[_Revision], editions: dict[int, Edition]) -> Iterator[Version]:
     clauses: dict[Statement, list[Statement]] = {}
     for revision in revisions:
         one, other = (clauses.setdefault(s, [s]) for s in (revision.old, revision.new))

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from researcher.core.document import Form
 from researcher.language.dates import MONTHS
 from researcher.language.numbering import canonical
 from researcher.language.sentences import split_sentences
 from researcher.language.values import Value, find_values
 from researcher.language.words import content_terms
-from researcher.store import passages
 from researcher.store.collection import Collection
-from researcher.store.passages import StoredPassage
+from researcher.store.records import StoredPassage
 
 _OWN_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})+(?=\.?\s)|\d{1,3}(?=[.)]\s)")
 
@@ -26,6 +26,7 @@ class Statement:
     text: str
     label: str  # of the clause that it stands in, in canonical form
     heading: str = field(compare=False)
+    form: Form = "text"
 
     @cached_property
     def values(self) -> list[Value]:
@@ -59,23 +60,22 @@ class Statement:
 
 
 def statements_of(collection: Collection, document_id: int) -> list[Statement]:
-    return list(statements_in(collection, passages.of_document(collection, document_id)))
+    return list(statements_in(collection, collection.passages_of(document_id)))
 
 
 def statements_in(collection: Collection, stored: Iterable[StoredPassage]) -> Iterator[Statement]:
-    labels: dict[int, list[str]] = {}
+    stored = list(stored)
+    trees = collection.sections(item.document_id for item in stored)
     for item in stored:
-        if item.document_id not in labels:
-            labels[item.document_id] = [s.label for s in passages.sections(collection, item.document_id)]
         passage = item.passage
-        label, heading = labels[item.document_id][passage.section], "".join(passage.headings[-1:])
+        label, heading = trees[item.document_id][passage.section].label, "".join(passage.headings[-1:])
         for line in passage.text.split("\n"):
-            if line in (heading, passages.documents(collection)[item.document_id].title):
+            if line in (heading, collection.documents[item.document_id].title):
                 continue
             if passage.kind == "text" and (number := _OWN_NUMBER.match(line)):
                 label = number[0]
-            for text in [line] if " | " in line else split_sentences(line):
-                yield Statement(item.document_id, item.id, text, canonical(label), heading)
+            for text in [line] if passage.kind == "table" else split_sentences(line):
+                yield Statement(item.document_id, item.id, text, canonical(label), heading, passage.kind)
 
 
 class Likeness:

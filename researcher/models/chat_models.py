@@ -2,8 +2,8 @@
 
 import threading
 
+from researcher.core.call import current_call
 from researcher.core.errors import Refused
-from researcher.core.events import Reporter
 from researcher.core.results import Tier
 from researcher.core.settings import Settings
 from researcher.models.chat import ChatModel
@@ -22,9 +22,8 @@ def chat_server(settings: Settings, door: Door) -> Ollama | OpenAiCompatible:
 
 
 class ChatModels:
-    def __init__(self, settings: Settings, door: Door, report: Reporter) -> None:
+    def __init__(self, settings: Settings, door: Door) -> None:
         self._settings = settings
-        self._report = report
         self._server = chat_server(settings, door)
         self._chosen: dict[str | None, ChatModel | None] = {}
         self._lock = threading.Lock()
@@ -46,26 +45,25 @@ class ChatModels:
             raise self._server.explained(fault, None) from fault
 
     def _unnamed(self) -> ChatModel | None:
+        report = current_call().report
         try:
             model = self._built(None)
         except Refused as refusal:
-            self._report.warn(f"{_QUOTING.lower()} {refusal}")
+            report.warn(f"{_QUOTING.lower()} {refusal}")
         except Fault as fault:
             if fault.kind == "unreachable" and not self._settings.openai_url:
-                self._report.note(
+                report.note(
                     f"{_QUOTING} {self._server} is not running. For written answers, start it "
                     f"(ollama.com) and run `ollama pull {USUAL_MODEL}`."
                 )
             else:
-                self._report.warn(f"{_QUOTING.lower()} {self._server.explained(fault, None)}")
+                report.warn(f"{_QUOTING.lower()} {self._server.explained(fault, None)}")
         else:
             if not model:
                 fix = "load one there" if self._settings.openai_url else f"run `ollama pull {USUAL_MODEL}`"
-                self._report.note(f"{_QUOTING} {self._server} has no chat model. For written answers, {fix}.")
+                report.note(f"{_QUOTING} {self._server} has no chat model. For written answers, {fix}.")
             elif model.name != USUAL_MODEL:
-                self._report.note(
-                    f"Using the model {model.name}. Name another with --model or RAG_LLM_MODEL."
-                )
+                report.note(f"Using the model {model.name}. Name another with --model or RAG_LLM_MODEL.")
             return model
         return None
 

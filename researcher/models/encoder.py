@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from researcher.core.call import current_call
 from researcher.core.errors import ModelError
 from researcher.core.machine import cores
 from researcher.models.catalogue import EncoderModel
@@ -73,7 +74,13 @@ class Encoder:
         return np.asarray(self.embed_passages([text])[0])
 
     def _run(self, inputs: Sequence[str | tuple[str, str]]) -> Vectors:
-        rows = list((self._pool.map if len(inputs) > 1 else map)(self._run_one, inputs))
+        call = current_call()
+
+        def run(text: str | tuple[str, str]) -> Any:
+            call.check()
+            return self._run_one(text)
+
+        rows = list((self._pool.map if len(inputs) > 1 else map)(run, inputs))
         return np.array(rows, np.float32) if rows else np.empty((0, 1), np.float32)
 
     def _run_one(self, text: str | tuple[str, str]) -> Any:

@@ -1,13 +1,14 @@
 """The encoders of one process: each is fetched and built once, and loaded on first use."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from researcher.core.events import Reporter
+from researcher.core.call import current_call
 from researcher.core.settings import Settings
-from researcher.models import fetching
 from researcher.models.catalogue import (
     EMBEDDER,
     EMBEDDERS,
@@ -17,8 +18,10 @@ from researcher.models.catalogue import (
     agreed_embedder,
     embedder_name,
 )
-from researcher.models.encoder import Encoder, Vectors, gpu_providers
 from researcher.net.door import Door
+
+if TYPE_CHECKING:
+    from researcher.models.encoder import Encoder, Vectors
 
 
 class Embedder(Protocol):
@@ -37,8 +40,8 @@ class Embedded(Protocol):
 
 
 class Encoders:
-    def __init__(self, settings: Settings, door: Door, report: Reporter) -> None:
-        self._settings, self._door, self._report = settings, door, report
+    def __init__(self, settings: Settings, door: Door) -> None:
+        self._settings, self._door = settings, door
         self._loaded: dict[EncoderModel, Encoder] = {}
         self._served: dict[str, Embedder] = {}
         self._lock = threading.Lock()
@@ -76,9 +79,13 @@ class Encoders:
 
     def fetch(self, model: EncoderModel) -> None:
         if not self.is_ready(model):
-            fetching.fetch(model, self._folder(model), self._door, self._report)
+            from researcher.models import fetching
+
+            fetching.fetch(model, self._folder(model), self._door, current_call().report)
 
     def _folder(self, model: EncoderModel) -> Path:
+        from researcher.models.encoder import gpu_providers
+
         return model.folder(self._settings.cache, gpu=bool(gpu_providers()))
 
     def _named(self, name: str) -> Embedder:
@@ -91,6 +98,10 @@ class Encoders:
         return self._served[name]
 
     def _load(self, model: EncoderModel) -> Encoder:
+        from researcher.models.encoder import Encoder
+
+        if model in self._loaded:  # with no wait for another that is being fetched
+            return self._loaded[model]
         with self._lock:
             if model not in self._loaded:
                 self.fetch(model)

@@ -8,9 +8,11 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
+from contextvars import copy_context
 from typing import Generic, TypeVar
 
+from researcher.core.call import POLL_SECONDS, current_call
 from researcher.net.faults import Fault, as_faults
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ T = TypeVar("T")
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
+        self._call = current_call()
         self._end = time.monotonic() + seconds
 
     @property
@@ -31,6 +34,7 @@ class Deadline:
         return Fault("timeout", f"did not answer within {self.seconds:.3g} s")
 
     def check(self) -> None:
+        self._call.check()
         if time.monotonic() >= self._end:
             raise self.missed
 
@@ -56,7 +60,7 @@ class Pending(Generic[T]):
         self._deadline = deadline
         self._arrived: queue.SimpleQueue[tuple[T] | Exception | None] = queue.SimpleQueue()
         self._unwanted = threading.Event()
-        threading.Thread(target=self._produce, args=[items], daemon=True).start()
+        threading.Thread(target=copy_context().run, args=[self._produce, items], daemon=True).start()
 
     def result(self) -> T:
         with closing(self.items()) as items:
@@ -64,17 +68,21 @@ class Pending(Generic[T]):
 
     def items(self) -> Generator[T]:
         try:
-            while (item := self._arrived.get(timeout=self._deadline.left)) is not None:
+            while (item := self._next()) is not None:
                 if isinstance(item, Exception):
                     raise (
                         self._deadline.missed if isinstance(item, Fault) and item.kind == "timeout" else item
                     )
                 yield item[0]
                 self._deadline.check()
-        except queue.Empty:
-            raise self._deadline.missed from None
         finally:
             self._unwanted.set()
+
+    def _next(self) -> tuple[T] | Exception | None:
+        while True:
+            with suppress(queue.Empty):
+                return self._arrived.get(timeout=min(POLL_SECONDS, self._deadline.left))
+            self._deadline.check()
 
     def _produce(self, items: Generator[T]) -> None:
         try:

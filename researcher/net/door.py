@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from researcher.core.call import current_call
 from researcher.core.errors import Refused
 from researcher.core.settings import Settings
 from researcher.net.addresses import is_loopback, shown
@@ -28,6 +29,7 @@ class Door:
 
         A model server's `destination` is its URL. `detail` is kept, so it is never a prompt.
         """
+        current_call().check()
         if purpose == "model" and is_loopback(destination):
             return
         destination = redacted(shown(destination), self._settings)

@@ -11,10 +11,9 @@ from researcher.language.questions import names_in, wanted_kind
 from researcher.language.references import find_references
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
-from researcher.resources import Resources
 from researcher.retrieval.query import without
 from researcher.retrieval.sections import ASKING
-from researcher.store import passages
+from researcher.store.library import Library
 
 _GOES_ON = re.compile(
     r"\W*(?:(?:and |so |ok,? )?(?:what|how) about|and|but|e|und|et|y|same for)\b,?\s*", re.IGNORECASE
@@ -60,7 +59,7 @@ class Turn:
     facts: tuple[str, ...]
 
 
-def resolve(resources: Resources, question: str, turns: Sequence[Turn]) -> Resolved:
+def resolve(library: Library, question: str, turns: Sequence[Turn]) -> Resolved:
     alone = Resolved(question, question, subject=_subject(question))
     if not turns:
         return alone
@@ -100,7 +99,7 @@ def resolve(resources: Resources, question: str, turns: Sequence[Turn]) -> Resol
         opening
         or _REFERS_BACK.search(question)
         or find_references(question)
-        or _stays_in(resources, question, last)
+        or _stays_in(library, question, last)
     ):
         # "And the rent?" brings its own topic, and borrows only a name.
         own_topic = (
@@ -195,15 +194,11 @@ def _other_time(question: str, last: Turn) -> Resolved | None:
     return _reworded(again, question, last, day or last.resolved.as_of, last.resolved.subject)
 
 
-def _stays_in(resources: Resources, question: str, last: Turn) -> bool:
+def _stays_in(library: Library, question: str, last: Turn) -> bool:
     """Whether one passage of the document last quoted has all of the question's words."""
     asked = set(content_terms(question)) - ASKING
     for source in last.sources[:1]:
-        if (
-            names_in(last.resolved.wording)
-            and source.document_id
-            and source.collection in resources.library.names()
-        ):
-            stored = passages.of_document(resources.library.open(source.collection), source.document_id)
+        if names_in(last.resolved.wording) and source.document_id and source.collection in library.names():
+            stored = library.open(source.collection).passages_of(source.document_id)
             return any(len(asked - set(terms(item.passage.text))) <= len(asked) // 4 for item in stored)
     return False

@@ -13,7 +13,6 @@ from researcher.models.chat import ChatModel
 from researcher.retrieval.query import without
 from researcher.retrieval.scope import named_documents
 from researcher.retrieval.sections import ASKING
-from researcher.store import passages
 from researcher.store.collection import Collection
 
 _PLAN = (
@@ -84,7 +83,7 @@ def _shared_headings(collections: Sequence[Collection], sides: Sequence[str]) ->
     for side in sides:
         for collection in collections:
             if named := list(named_documents(collection, side, None).strength):
-                trees = [passages.sections(collection, id) for id in named]
+                trees = collection.sections(named).values()
                 titles.append(
                     [section.title for section in max(trees, key=len) if section.title and section.label]
                 )

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection as Many
 from itertools import pairwise
 
+import numpy as np
+
 from researcher.knowledge.entity_keys import keys_within
 from researcher.language.words import content_terms
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
 from researcher.retrieval.query import exact_phrases
 from researcher.retrieval.scope import Scope
-from researcher.store import entities, keywords, passages, vectors
 from researcher.store.collection import Collection
+from researcher.store.probes import Keywords, Near, among
 
 Signals = dict[int, dict[str, float]]  # by passage, what each signal adds
 WEIGHTS = {"vector": 0.55, "keyword": 0.45, "document": 1.0, "exact": 0.8, "heading": 0.2, "title": 0.3}
@@ -20,28 +22,41 @@ _RARE = 30  # passages; a phrase in more of them pins none down
 
 
 def fuse(
-    resources: Resources,
+    encoders: Encoders,
     collection: Collection,
     question: str,
     scope: Scope,
     allowed: Many[int] | None,
     depth: int,
 ) -> Signals:
-    signals = _similar(resources, collection, question, allowed, depth)
-    inside = _similar(resources, collection, scope.rest, scope.strength, depth) if scope.strength else {}
-    for phrase in (phrases := exact_phrases(scope.rest or question)):
-        hits = keywords.search_phrases(collection, [phrase], _RARE + 1, allowed)
+    def probes(text: str, documents: Many[int] | None) -> tuple[Keywords, Near]:
+        vector = encoders.embedder_for(collection).embed_query(text)
+        return Keywords.of(text, 4 * depth, documents), Near(vector.tobytes(), depth, among(documents))
+
+    asked, titled = content_terms(scope.rest or question), _titled(collection, question)
+    searches = [probes(question, allowed), *([probes(scope.rest, scope.strength)] if scope.strength else [])]
+    exact = [
+        Keywords((phrase,), _RARE + 1, among(allowed)) for phrase in exact_phrases(scope.rest or question)
+    ]
+    pairs = tuple(" ".join(pair) for pair in pairwise(asked)) if scope.strength else ()
+    headed = Keywords(pairs, depth, among(scope.strength), in_headings=True)
+    # Two calls to the store: every search, then every passage that they found.
+    rankings = collection.rankings([*searches[0], *searches[-1], *exact, headed])
+    passages = collection.passages({*titled, *(id for hits in rankings.values() for id, _ in hits[:depth])})
+    signals = _similar(collection, *searches[0])
+    inside = _similar(collection, *searches[1]) if scope.strength else {}
+    for hits in (rankings[probe] for probe in exact):
         for id, _ in hits if len(hits) <= _RARE else ():
             found = signals.setdefault(id, {})
-            found["exact"] = found.get("exact", 0) + 1 / len(phrases) / len(hits) ** 0.25
-    for id, share in _titled(collection, question).items():
+            found["exact"] = found.get("exact", 0) + 1 / len(exact) / len(hits) ** 0.25
+    for id, share in titled.items():
         signals.setdefault(id, {})["title"] = share
-    asked = content_terms(scope.rest or question)
-    pairs = [" ".join(pair) for pair in pairwise(asked)]
-    for id in keywords.under_headings(collection, pairs, depth, scope.strength) if scope.strength else ():
+    for id, _ in rankings[headed]:
         inside.setdefault(id, {})
     fused: Signals = {}
-    for id, stored in passages.by_id(collection, {*signals, *inside}).items():
+    for id, stored in passages.items():
+        if id not in signals and id not in inside:
+            continue
         if allowed is not None and stored.document_id not in allowed:
             continue
         found = fused[id] = signals.get(id, {})
@@ -54,19 +69,15 @@ def fuse(
     return {id: {name: WEIGHTS[name] * x for name, x in found.items() if x} for id, found in fused.items()}
 
 
-def _similar(
-    resources: Resources, collection: Collection, text: str, documents: Many[int] | None, depth: int
-) -> Signals:
-    by_keyword = dict(keywords.search(collection, text, 4 * depth, documents))
-    vector = resources.encoders.embedder_for(collection).embed_query(text)
-    among = None if documents is None else passages.ids_of(collection, documents)
-    cosines = dict(vectors.nearest(collection, vector, depth, among))
-    others = [id for id in list(by_keyword)[:depth] if id not in cosines]
+def _similar(collection: Collection, keywords: Keywords, near: Near) -> Signals:
+    by_keyword, cosines = map(dict, collection.rankings([keywords, near]).values())
+    vector = np.frombuffer(near.vector, np.float32)
+    others = [id for id in list(by_keyword)[: near.k] if id not in cosines]
     top, floor = max(cosines.values(), default=0), min(cosines.values(), default=0)
     # A fixed least spread, so that a handful of passages that are all alike aren't pulled apart.
     floor = min(floor, top - 0.25)
     cosines |= dict.fromkeys(others, floor)
-    cosines |= {id: float(each @ vector) for id, each in vectors.of_passages(collection, others).items()}
+    cosines |= {id: float(each @ vector) for id, each in collection.vectors(others).items()}
     best_keyword = max(by_keyword.values(), default=0) or 1
     return {
         id: {"vector": (cosine - floor) / (top - floor), "keyword": by_keyword.get(id, 0) / best_keyword}
@@ -80,16 +91,16 @@ def _titled(collection: Collection, question: str) -> dict[int, float]:
     """
     spans = keys_within(question)
     by_span: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for key, id in entities.documents_titled(collection, spans):
-        if content_terms(key):
-            by_span[spans[key]].append(id)
+    for key, span in spans.items():
+        if key in collection.catalogue.titled and content_terms(key):
+            by_span[span] += collection.catalogue.titled[key]
     return {
         passage_id: 1 / len(ids) ** 0.5
         for (start, end), ids in by_span.items()
         if not any(a <= start and end <= b and b - a > end - start for a, b in by_span)
-        for id, length in passages.lengths(collection, ids).items()
-        if length <= 2
-        for passage_id in passages.ids_of(collection, [id])
+        for id in ids
+        if len(own := collection.documents[id].passage_ids) <= 2
+        for passage_id in own
     }
 
 

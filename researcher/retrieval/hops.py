@@ -6,17 +6,16 @@ from collections.abc import Collection as Many
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from researcher.core.evidence import Evidence
 from researcher.knowledge.entity_keys import keys_within
-from researcher.knowledge.links import parties_by_document
 from researcher.language.questions import names_in
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
+from researcher.retrieval.hits import Hit, best_first
 from researcher.retrieval.query import without
-from researcher.retrieval.reranking import best_first, relevance, with_signal
-from researcher.store import embeddings, entities, keywords, passages, vectors
+from researcher.retrieval.reranking import relevance
 from researcher.store.collection import Collection
+from researcher.store.probes import Keywords, among
 
 _SEEDS, _HOPS = 2, 2
 _MOST_NAMES, _MOST_HOLDERS, _READ, _KEPT = 25, 25, 5, 2
@@ -35,88 +34,102 @@ class _Link:
 
 
 def follow(
-    resources: Resources,
-    collection: Collection,
-    question: str,
-    ranked: list[Evidence],
-    allowed: Many[int] | None,
-) -> list[Evidence]:
-    walk = _Walk(resources, collection, question, allowed)
-    found = {evidence.passage_id: evidence for evidence in ranked}
+    encoders: Encoders, collection: Collection, question: str, ranked: list[Hit], allowed: Many[int] | None
+) -> list[Hit]:
+    walk = _Walk(encoders, collection, question, allowed)
+    found = {hit.id: hit for hit in ranked}
     chains = [[seed] for seed in ranked[:_SEEDS]]
     for _ in range(_HOPS):
-        longer = [[*chain, step] for chain in chains for step in walk.steps(chain)[:_KEPT]]
+        longer = walk.lengthened(chains)
         for *_, step in longer:
-            known = found.get(step.passage_id) or replace(step, score=0)
+            known = found.get(step.id) or replace(step, score=0)
             if step.score > known.score:
-                known = with_signal(
-                    replace(known, role="hop", via=step.via), "entity", step.score - known.score
-                )
+                known = replace(known, role="hop", via=step.via).plus("entity", step.score - known.score)
             if step.about and not known.about and known is not ranked[0]:
                 known = replace(known, role="hop", via=step.via, about=step.about, asked=None)
-            found[step.passage_id] = known
+            found[step.id] = known
         chains = sorted(longer, key=lambda chain: -chain[-1].score)[:1]
-    return best_first(list(found.values()))
+    return best_first(found.values())
+
+
+@dataclass(frozen=True, slots=True)
+class _Lead:
+    """A name in the last passage of a chain, and the searches that follow it up."""
+
+    name: str
+    weight: float
+    holders: Keywords
+    about: dict[int, float]  # the documents that are about it, and how surely
+    inside: dict[int, Keywords]  # for the rest of the question, in the longer of those
 
 
 class _Walk:
     def __init__(
-        self, resources: Resources, collection: Collection, question: str, allowed: Many[int] | None
+        self, encoders: Encoders, collection: Collection, question: str, allowed: Many[int] | None
     ) -> None:
-        self._resources, self._collection, self._question, self._allowed = (
-            resources,
-            collection,
-            question,
-            allowed,
-        )
-        total = embeddings.count_passages(collection)
+        self._encoders, self._collection = encoders, collection
+        self._question, self._allowed = question, among(allowed)
+        total = collection.catalogue.passage_count
         self._rarity = {
-            term: math.log((total + 1) / (keywords.frequency(collection, term) + 0.5))
-            for term in content_terms(question)
+            term: math.log((total + 1) / (count + 0.5))
+            for term, count in collection.frequencies(content_terms(question)).items()
         }
 
-    def steps(self, chain: list[Evidence]) -> list[Evidence]:
+    def lengthened(self, chains: list[list[Hit]]) -> list[list[Hit]]:
+        """Each chain with each of its best next steps. The store is asked for all the chains at once."""
+        collection, least = self._collection, _LEAST_UNSAID * sum(self._rarity.values())
+        chains = [chain for chain in chains if sum(self._unsaid(_said(chain)).values()) > least]
+        collection.entities_in(chain[-1].id for chain in chains)
+        leads = [list(self._leads(chain[-1], without(self._question, _said(chain)))) for chain in chains]
+        collection.rankings(
+            p for each in leads for lead in each for p in (lead.holders, *lead.inside.values())
+        )
+        links = [self._links(each) for each in leads]
+        collection.passages(id for each in links for id in each)
+        return [
+            [*chain, step]
+            for chain, own in zip(chains, links, strict=True)
+            for step in self._steps(chain, own)[:_KEPT]
+        ]
+
+    def _unsaid(self, said: set[str]) -> dict[str, float]:
+        return {term: weight for term, weight in self._rarity.items() if term not in said}
+
+    def _steps(self, chain: list[Hit], links: dict[int, _Link]) -> list[Hit]:
         """The passages that could go on from the chain, best first. None outranks the one that led to it."""
-        collection, last = self._collection, chain[-1]
-        said = set(terms(" ".join(f"{evidence.title} {evidence.text}" for evidence in chain)))
-        unsaid = {term: weight for term, weight in self._rarity.items() if term not in said}
-        if sum(unsaid.values()) <= _LEAST_UNSAID * sum(self._rarity.values()):
-            return []
-        rest = without(self._question, said)
-        links: dict[int, _Link] = {}
-        for id, link in self._links(last, rest):
-            links[id] = max(links.get(id, link), link)
-        vector = self._resources.encoders.embedder_for(collection).embed_query(rest)
-        cosines = {id: float(each @ vector) for id, each in vectors.of_passages(collection, links).items()}
+        collection, said = self._collection, _said(chain)
+        unsaid, rest = self._unsaid(said), without(self._question, said)
+        vector = self._encoders.embedder_for(collection).embed_query(rest)
+        cosines = {id: float(each @ vector) for id, each in collection.vectors(links).items()}
         reached = ", ".join(n[0] for n in names_in(self._question) if set(content_terms(n[0])) <= said)
         steps = []
-        for step in passages.as_evidence(collection, passages.by_id(collection, links).values()):
-            if step.passage_id and all(step.document_id != earlier.document_id for earlier in chain):
-                link = links[step.passage_id]
-                covered = sum(unsaid.get(term, 0) for term in set(terms(f"{step.title} {step.text}")))
+        for step in map(Hit, collection.evidence(links)):
+            if all(step.document_id != earlier.document_id for earlier in chain):
+                link, covered = links[step.id], sum(unsaid.get(term, 0) for term in _said([step]))
                 score = (
                     link.strength
                     + _COVER * covered / sum(unsaid.values())
-                    + _COSINE * cosines.get(step.passage_id, 0)
+                    + _COSINE * cosines.get(step.id, 0)
                 )
                 steps.append(
                     replace(step, score=score, via=link.name, about=reached if link.is_about else "")
                 )
         steps = best_first(steps)[:_READ]
-        logits = relevance(self._resources, [(f"{rest} {step.via}", step) for step in steps])
+        logits = relevance(self._encoders, [replace(step, asked=f"{rest} {step.via}") for step in steps])
         shares = [_BASE + step.score + _LOGIT * logit for step, logit in zip(steps, logits, strict=True)]
         return best_first(
-            [replace(s, score=last.score * min(x, 0.9 + x / 20)) for s, x in zip(steps, shares, strict=True)]
+            replace(s, score=chain[-1].score * min(x, 0.9 + x / 20))
+            for s, x in zip(steps, shares, strict=True)
         )
 
-    def _links(self, source: Evidence, rest: str) -> Iterator[tuple[int, _Link]]:
-        collection, asked = self._collection, self._rarity.keys()
-        mentions = entities.in_passages(collection, [source.passage_id or 0])
+    def _leads(self, last: Hit, rest: str) -> Iterator[_Lead]:
+        collection, source, asked = self._collection, last.source, self._rarity.keys()
+        mentions = collection.entities_in([last.id]).get(last.id, [])
         names = {
             m.key: m.name for m in mentions if m.kind != "term" and not set(content_terms(m.key)) <= asked
         }
         to_the_point = " ".join(s for s in split_sentences(source.text) if asked & set(terms(s)))
-        if " | " in source.text:  # a table's other rows are about other things
+        if source.form == "table":  # its other rows are about other things
             rows = source.text.split("\n")
             to_the_point = max(
                 rows, key=lambda row: sum(self._rarity.get(term, 0) for term in set(terms(row)))
@@ -124,33 +137,45 @@ class _Walk:
             names = {key: name for key, name in names.items() if name in to_the_point}
         for key, name in list(names.items())[:_MOST_NAMES]:
             weight = 1 if name in to_the_point or name == source.title else _ASIDE
-            holders = keywords.search_phrases(
-                collection, [" ".join(terms(key))], _MOST_HOLDERS + 1, self._allowed
-            )
-            rarity = 1 - math.log(len(holders) or 1) / math.log(2 * _MOST_HOLDERS)
-            yield from (
-                (id, _Link(weight * _MENTIONS * rarity, name, False)) for id, _ in holders[:_MOST_HOLDERS]
-            )
             about = {
                 id: weight * (1 if title == key else _ASIDE)
-                for title, id in entities.documents_titled(collection, keys_within(key))
+                for title in sorted(keys_within(key))
+                for id in collection.catalogue.titled.get(title, ())
             }
             about |= {
                 id: weight for id, party in collection.cached(_parties) if f"{party} ".startswith(f"{key} ")
             }
             about = {id: x for id, x in about.items() if self._allowed is None or id in self._allowed}
-            for id, strength in about.items():
-                inside = passages.ids_of(collection, [id])
-                best = (
-                    inside
-                    if len(inside) <= 2
-                    else [inside[0], *dict(keywords.search(collection, rest, 3, [id]))]
-                )
-                yield from ((each, _Link(strength * _ABOUT, name, True)) for each in best)
+            inside = {
+                id: Keywords.of(rest, 3, [id])
+                for id in about
+                if len(collection.documents[id].passage_ids) > 2
+            }
+            holders = Keywords((" ".join(terms(key)),), _MOST_HOLDERS + 1, self._allowed)
+            yield _Lead(name, weight, holders, about, inside)
+
+    def _links(self, leads: list[_Lead]) -> dict[int, _Link]:
+        """The strongest link to each passage."""
+        found: list[tuple[_Link, int]] = []
+        for lead in leads:
+            rankings = self._collection.rankings([lead.holders, *lead.inside.values()])
+            holders = rankings[lead.holders]
+            rarity = 1 - math.log(len(holders) or 1) / math.log(2 * _MOST_HOLDERS)
+            mention = _Link(lead.weight * _MENTIONS * rarity, lead.name, False)
+            found += [(mention, id) for id, _ in holders[:_MOST_HOLDERS]]
+            for id, strength in lead.about.items():
+                own = self._collection.documents[id].passage_ids
+                best = [own[0], *dict(rankings[lead.inside[id]])] if id in lead.inside else own
+                found += [(_Link(strength * _ABOUT, lead.name, True), each) for each in best]
+        return {id: link for link, id in sorted(found)}
+
+
+def _said(chain: list[Hit]) -> set[str]:
+    return set(terms(" ".join(f"{hit.source.title} {hit.source.text}" for hit in chain)))
 
 
 def _parties(collection: Collection) -> list[tuple[int, str]]:
     """Each document and its parties, less a party to most of them, which is the user."""
-    pairs = {(id, party) for id, parties in parties_by_document(collection).items() for party in parties}
+    pairs = {(id, party) for id, parties in collection.catalogue.parties.items() for party in parties}
     documents, uses = {id for id, _ in pairs}, Counter(party for _, party in pairs)
     return sorted(pair for pair in pairs if uses[pair[1]] <= max(1, 0.7 * len(documents)))

@@ -5,36 +5,36 @@ from dataclasses import replace
 
 from researcher.core.evidence import Evidence, Standing
 from researcher.language.dates import spoken
-from researcher.retrieval.reranking import best_first, with_signal
-from researcher.store import passages, timeline
+from researcher.retrieval.hits import Hit, best_first
 from researcher.store.collection import Collection
-from researcher.store.timeline import Version
+from researcher.store.records import Version
 
 _NOT_IN_FORCE = -0.25
 _LEADING = 3  # the passages whose versions in force are brought in beside them
 
 
-def dated(collection: Collection, ranked: Sequence[Evidence], day: str) -> list[Evidence]:
+def dated(collection: Collection, ranked: Sequence[Hit], day: str) -> list[Hit]:
     """What is in force moves up, and what isn't says so."""
-    clauses = timeline.versions(collection, [e.passage_id for e in ranked if e.passage_id])
-    found = {evidence.passage_id: evidence for evidence in ranked}
+    found = {hit.id: hit for hit in ranked}
+    fetch_versions(collection, list(found))
     for leader in ranked[:_LEADING]:
-        for versions in clauses.values():
-            if any(v.passage_id == leader.passage_id and v.text in leader.text for v in versions):
-                for current in _evidence(
-                    collection, [v for v in versions if _standing(v, versions, day) == "current"]
-                ):
-                    known = found.get(current.passage_id, current)
+        for versions in collection.clauses_in([leader.id]).values():
+            if any(v.passage_id == leader.id and v.text in leader.source.text for v in versions):
+                in_force = [v for v in versions if _standing(v, versions, day) == "current"]
+                for current in map(Hit, _evidence(collection, in_force)):
+                    known = found.get(current.id, current)
                     if known.score < 0.98 * leader.score:
-                        found[current.passage_id] = with_signal(
-                            known, "in force", 0.98 * leader.score - known.score
-                        )
+                        found[current.id] = known.plus("in force", 0.98 * leader.score - known.score)
     return marked(collection, list(found.values()), day)
 
 
-def marked(collection: Collection, ranked: Sequence[Evidence], day: str) -> list[Evidence]:
-    clauses = list(timeline.versions(collection, [e.passage_id for e in ranked if e.passage_id]).values())
-    return best_first([_marked(collection, evidence, clauses, day) for evidence in ranked])
+def marked(collection: Collection, ranked: Sequence[Hit], day: str) -> list[Hit]:
+    return best_first(_marked(collection, hit, day) for hit in ranked)
+
+
+def fetch_versions(collection: Collection, passage_ids: Sequence[int]) -> None:
+    """The passages with other versions of what these say, in one call to the store."""
+    collection.passages(v.passage_id for each in collection.clauses_in(passage_ids).values() for v in each)
 
 
 def by_version(collection: Collection, evidence: Evidence, day: str) -> list[Evidence]:
@@ -42,7 +42,7 @@ def by_version(collection: Collection, evidence: Evidence, day: str) -> list[Evi
     evidence of its own.
     """
     pieces, versioned = [evidence.text], []
-    for clause, versions in timeline.versions(collection, [evidence.passage_id or 0]).items():
+    for clause, versions in collection.clauses_in([evidence.passage_id]).items():
         own = [v.text for v in versions if v.passage_id == evidence.passage_id and v.text in evidence.text]
         for text in own:
             pieces = [part.strip() for piece in pieces for part in piece.split(text)]
@@ -79,19 +79,16 @@ def _standing(version: Version, versions: Sequence[Version], day: str) -> Standi
 
 
 def _evidence(collection: Collection, versions: Sequence[Version]) -> Iterator[Evidence]:
-    stored = passages.by_id(collection, [version.passage_id for version in versions])
-    yield from passages.as_evidence(
-        collection, [stored[v.passage_id] for v in versions if v.passage_id in stored]
-    )
+    stored = collection.passages(version.passage_id for version in versions)
+    yield from (collection.as_evidence(stored[v.passage_id]) for v in versions if v.passage_id in stored)
 
 
-def _marked(
-    collection: Collection, evidence: Evidence, clauses: Sequence[Sequence[Version]], day: str
-) -> Evidence:
-    edition = collection.cached(timeline.editions).get(evidence.document_id or 0)
+def _marked(collection: Collection, hit: Hit, day: str) -> Hit:
+    evidence, clauses = hit.source, collection.clauses_in([hit.id]).values()
+    edition = collection.catalogue.editions.get(hit.document_id)
     standing: Standing = "current"
     note = None
-    for descent in collection.cached(timeline.lineage):
+    for descent in collection.catalogue.lineage:
         if descent.later == evidence.document_id and (descent.effective or "") > day:
             standing, note = "upcoming", f"takes effect on {spoken(descent.effective or day)}"
         elif (
@@ -99,7 +96,7 @@ def _marked(
             and descent.relation == "replaces"
             and (descent.effective or "") <= day
         ):
-            standing, note = "superseded", f"replaced by {passages.documents(collection)[descent.later].file}"
+            standing, note = "superseded", f"replaced by {collection.documents[descent.later].file}"
     if edition and edition.draft:
         standing, note = "draft", "a draft"
     own = {
@@ -116,8 +113,5 @@ def _marked(
         effective=edition.effective if edition else None,
         notes=(*evidence.notes, note) if note else evidence.notes,
     )
-    return (
-        noted
-        if standing == "current" or evidence.role == "section"
-        else with_signal(noted, "not in force", _NOT_IN_FORCE)
-    )
+    hit = replace(hit, source=noted)
+    return hit if standing == "current" or hit.role == "section" else hit.plus("not in force", _NOT_IN_FORCE)

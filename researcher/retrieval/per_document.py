@@ -1,16 +1,15 @@
-"""One answer for each document."""
+"""The evidence in each document, one at a time."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from researcher.core.evidence import Evidence
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
 from researcher.retrieval.gathering import completed
 from researcher.retrieval.query import Query
 from researcher.retrieval.search import documents_within, search_document
-from researcher.store import passages
 from researcher.store.collection import Collection
-from researcher.store.passages import StoredDocument
+from researcher.store.records import StoredDocument
 
 _PASSAGES = 4
 
@@ -22,14 +21,14 @@ def documents_in(
         (collection, document)
         for collection in collections
         for allowed in [documents_within(collection, within)]
-        for id, document in passages.documents(collection).items()
+        for id, document in collection.documents.items()
         if allowed is None or id in allowed
     ]
 
 
 def evidence_in(
-    resources: Resources, collection: Collection, document: StoredDocument, query: Query
+    encoders: Encoders, collection: Collection, document: StoredDocument, query: Query
 ) -> list[Evidence]:
     """With the later versions of what it says, from whichever document amends it."""
-    found = search_document(resources, collection, document.id, replace(query, k=_PASSAGES))
-    return completed(resources, found, query)
+    found = search_document(encoders, collection, document.id, replace(query, k=_PASSAGES))
+    return completed([collection], found, query)

@@ -1,10 +1,12 @@
 """What to search for, and what its wording gives away."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Self
 
+from researcher.core.settings import Settings
 from researcher.language.dates import find_dates
 from researcher.language.words import STOP_WORDS, content_terms, terms, words
 
@@ -25,6 +27,18 @@ class Query:
     k: int = 8
     within: tuple[str, ...] = ()  # globs: a hard scope
     as_of: date | None = None
+    mmr: bool = True  # whether a passage that adds something is preferred
+
+    @classmethod
+    def of(
+        cls,
+        settings: Settings,
+        text: str,
+        within: Sequence[str] = (),
+        as_of: date | None = None,
+        k: int | None = None,
+    ) -> Self:
+        return cls(text, k or settings.top_k, tuple(within), as_of, settings.search_type == "mmr")
 
     @property
     def day(self) -> date:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from researcher.core.evidence import Evidence
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
+from researcher.retrieval.hits import Hit, best_first
 from researcher.retrieval.query import Query
 from researcher.retrieval.scope import Scope
 
@@ -18,37 +19,36 @@ _SURELY_NAMED = 0.7  # only then does a document stand in for the words that nam
 _FOCUS_CHARS = 1000
 
 
-def with_signal(evidence: Evidence, name: str, value: float) -> Evidence:
-    return replace(evidence, score=evidence.score + value, signals=(*evidence.signals, (name, value)))
-
-
-def best_first(found: Sequence[Evidence]) -> list[Evidence]:
-    return sorted(found, key=lambda evidence: -evidence.score)
-
-
-def rerank(resources: Resources, query: Query, scope: Scope, found: Sequence[Evidence]) -> list[Evidence]:
+def rerank(encoders: Encoders, query: Query, scope: Scope, found: Sequence[Hit]) -> list[Hit]:
     ranked, depth = best_first(found), min(max(_LEAST_READ, query.k), _MOST_READ)
     named = {id for id, strength in scope.strength.items() if strength > _SURELY_NAMED}
-    asked = [scope.rest if e.document_id in named else query.text for e in ranked[:depth]]
-    logits = relevance(resources, list(zip(asked, ranked, strict=False)))
-    scored = [
-        with_signal(replace(e, asked=text), "reranker", _WEIGHT * (logit - _LOWEST))
-        for e, text, logit in zip(ranked, asked, logits, strict=False)
+    read = [
+        replace(hit, asked=scope.rest if hit.document_id in named else query.text) for hit in ranked[:depth]
     ]
-    return best_first(scored) + ranked[depth:]
+    scored = zip(read, relevance(encoders, read), strict=True)
+    return (
+        best_first(hit.plus("reranker", _WEIGHT * (logit - _LOWEST)) for hit, logit in scored)
+        + ranked[depth:]
+    )
 
 
-def relevance(resources: Resources, pairs: Sequence[tuple[str, Evidence]]) -> list[float]:
-    read = [(asked, f"{_context(e, asked)}\n{_focus(e.text, asked)}") for asked, e in pairs]
-    return [float(logit) for logit in resources.encoders.reranker.score(read)[:, 0]]
+def relevance(encoders: Encoders, hits: Sequence[Hit]) -> list[float]:
+    """How well each answers what it is `asked`."""
+    read = [
+        (asked, f"{_context(h, asked)}\n{_focus(h.source.text, asked)}")
+        for h in hits
+        for asked in [h.asked or ""]
+    ]
+    return [float(logit) for logit in encoders.reranker.score(read)[:, 0]]
 
 
-def _context(evidence: Evidence, question: str) -> str:
-    about = [name for name in evidence.about.split(", ") if name in question and name not in evidence.title]
+def _context(hit: Hit, question: str) -> str:
+    source = hit.source
+    about = [name for name in hit.about.split(", ") if name in question and name not in source.title]
     return ". ".join(
         part[:100]
-        for part in dict.fromkeys([*about, evidence.title, evidence.heading])
-        if not evidence.text.startswith(part)
+        for part in dict.fromkeys([*about, source.title, source.heading])
+        if not source.text.startswith(part)
     )
 
 
@@ -68,8 +68,8 @@ def _focus(text: str, question: str) -> str:
     return " ".join(pieces[n] for n in sorted(kept))
 
 
-def plainly_answering(resources: Resources, question: str, found: Sequence[Evidence]) -> list[Evidence]:
+def plainly_answering(encoders: Encoders, question: str, found: Sequence[Evidence]) -> list[Evidence]:
     """Those that leave no doubt, with their other versions."""
-    logits = relevance(resources, [(question, evidence) for evidence in found])
+    logits = relevance(encoders, [Hit(source, asked=question, about=source.about) for source in found])
     plain = [evidence for evidence, logit in zip(found, logits, strict=True) if logit >= _PLAIN]
     return [e for e in found if e in plain or e.clause in {p.clause for p in plain} - {None}]

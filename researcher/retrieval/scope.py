@@ -7,13 +7,11 @@ from collections.abc import Collection as Many
 from dataclasses import dataclass, field
 
 from researcher.knowledge.cards import unglued
-from researcher.knowledge.links import parties_by_document
 from researcher.language.questions import names_in
 from researcher.language.words import content_terms, fold, terms
 from researcher.retrieval.query import exact_phrases, without
-from researcher.store import cards, keywords, passages
-from researcher.store.cards import Card
 from researcher.store.collection import Collection
+from researcher.store.records import Card
 
 _IN_NAMES, _IN_OPENING = 0.7, 0.6  # against 1 in the title
 _NEAR_BEST = 0.6
@@ -33,16 +31,17 @@ class Scope:
 
 
 def named_documents(collection: Collection, question: str, allowed: Many[int] | None) -> Scope:
-    total = cards.count(collection)
+    total = len(collection.documents)
     asked, as_names = _candidate_terms(question)
-    holders = {term: cards.holding(collection, term) for term in asked} if total > 1 else {}
+    holders = collection.card_holders(asked) if total > 1 else {}
     rough: dict[int, float] = defaultdict(float)
     for ids in holders.values():
         for id in ids if allowed is None else ids & set(allowed):
             rough[id] += _rarity(len(ids), total)
     shortlist = sorted(rough, key=lambda id: -rough[id])[:_SHORTLIST]
     # A note or an abstract is found by searching; there is nothing to search for within it.
-    known = cards.of_documents(collection, passages.with_parts(collection, shortlist))
+    known = collection.cards(id for id in shortlist if _has_parts(collection, id))
+    collection.frequencies([term for term in asked if known and holders[term]], of_documents=True)
     scores: dict[int, dict[str, float]] = defaultdict(dict)
     for term in asked if known else ():
         for id, worth in _worth(collection, term, term in as_names, known, len(holders[term])).items():
@@ -63,13 +62,18 @@ def names_borne(collection: Collection, question: str, document_id: int) -> str:
 
     Its clauses need not repeat them.
     """
-    document = passages.documents(collection).get(document_id)
-    parties = collection.cached(parties_by_document).get(document_id, frozenset())
+    document = collection.documents.get(document_id)
+    parties = collection.catalogue.parties.get(document_id, frozenset())
     borne = set(terms(f"{document.title} {document.file} {' '.join(parties)}")) if document else set()
     names = [name[0] for name in names_in(question) if set(content_terms(name[0])) <= borne]
     # A party is known by its first word in any letter case.
     firsts = {party.partition(" ")[0] for party in parties}
     return ", ".join(names or [word for word in re.findall(r"\w+", question) if fold(word) in firsts])
+
+
+def _has_parts(collection: Collection, id: int) -> bool:
+    document = collection.documents.get(id)
+    return document is not None and len(document.passage_ids) > (2 if document.has_sections else 4)
 
 
 def _candidate_terms(question: str) -> tuple[set[str], set[str]]:
@@ -97,15 +101,15 @@ def _worth(
 
     Outside a title, it must be rare in the documents' text too.
     """
-    total = cards.count(collection)
-    parties = collection.cached(parties_by_document)
+    total = len(collection.documents)
+    parties = collection.catalogue.parties
     in_parties = {id for id in known if term in terms(" ".join(parties.get(id, ())))}
     titled = {id for id, card in known.items() if term in card.title} | in_parties
     others = {id: _IN_OPENING for id, card in known.items() if as_name and term in card.opening}
     others |= {id: _IN_NAMES for id, card in known.items() if term in card.names}
     if not titled and not others:
         return {}
-    in_text = _rarity(max(holders, keywords.count_documents(collection, term)), total)
+    in_text = _rarity(max(holders, collection.frequencies([term], of_documents=True)[term]), total)
     unseen = holders - sum(term in {*card.title, *card.opening, *card.names} for card in known.values())
     in_title = (
         _rarity(len(titled) + unseen, total)

@@ -10,7 +10,6 @@ from researcher.language.numbering import canonical
 from researcher.language.questions import wanted_kind
 from researcher.language.references import ATTACHMENT, Reference
 from researcher.language.words import content_terms
-from researcher.store import passages
 from researcher.store.collection import Collection
 
 _SHORT_CHARS = 3000
@@ -29,7 +28,7 @@ ASKING = frozenset(
 
 def numbered(collection: Collection, document_id: int, reference: Reference) -> list[Evidence]:
     """The section, or where the tree has none so deep ("4(b)"), the one that it is in."""
-    tree = passages.sections(collection, document_id)
+    tree = collection.sections([document_id]).get(document_id, [])
     label = reference.label
     while label:
         found = [
@@ -58,7 +57,7 @@ def titled(collection: Collection, document_id: int, question: str) -> list[Evid
         or not (asked := set(content_terms(question)) - ASKING)
     ):
         return []
-    tree = passages.sections(collection, document_id)
+    tree = collection.sections([document_id]).get(document_id, [])
     found = [n for n, section in enumerate(tree) if set(content_terms(section.title)) - ASKING == asked]
     return _whole(collection, document_id, tree, min(found, key=lambda n: tree[n].level)) if found else []
 
@@ -69,11 +68,11 @@ def _whole(collection: Collection, document_id: int, tree: Sequence[Section], st
     parent = next((n for n in reversed(range(start)) if tree[n].level < section.level), None)
     stored = [
         p
-        for p in passages.of_document(collection, document_id)
+        for p in collection.passages_of(document_id)
         if start <= p.passage.section < end or p.passage.section == parent
     ]
     parts = []
-    for item, evidence in zip(stored, passages.as_evidence(collection, stored), strict=False):
+    for item, evidence in zip(stored, map(collection.as_evidence, stored), strict=True):
         if item.passage.section != parent:
             parts.append(evidence)
         elif text := _lines_of(evidence.text, section, tree[end] if end < len(tree) else None):
@@ -85,7 +84,7 @@ def _whole(collection: Collection, document_id: int, tree: Sequence[Section], st
             text = _joined(text, part.text)
         path = (parts[0].section or "").split(" > ")
         name = " > ".join(path[: path.index(section.heading) + 1] if section.heading in path else path)
-        parts = [replace(parts[0], text=text, section=name)]
+        parts = [replace(parts[0], text=text, section=name, form="text")]
     return [replace(part, role="section") for part in parts]
 
 

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 
-from researcher.core.evidence import Evidence
 from researcher.language.words import words
+from researcher.retrieval.hits import Hit
 
 _DUPLICATE = 0.9
 _REDUNDANCY = 0.3
 
 
-def varied(ranked: Sequence[Evidence], k: int, *, mmr: bool) -> list[Evidence]:
+def varied(ranked: Sequence[Hit], k: int, *, mmr: bool) -> list[Hit]:
     """Likeness is shared wording, not meaning: two clauses on one topic are both wanted."""
     waiting = list(ranked[: 2 * k + 10])
     wording = {
-        id(e): set(zip(said := words(e.text), said[1:], strict=False)) or {(e.text, "")} for e in waiting
+        id(e): set(zip(said := words(e.source.text), said[1:], strict=False)) or {(e.source.text, "")}
+        for e in waiting
     }
-    numbers = {id(e): {word for word in words(e.text) if word[0].isdigit()} for e in waiting}
+    numbers = {id(e): {word for word in words(e.source.text) if word[0].isdigit()} for e in waiting}
     repeated = dict.fromkeys(wording, 0.0)
-    chosen: list[Evidence] = []
+    chosen: list[Hit] = []
     while waiting and len(chosen) < k:
         best = max(waiting, key=lambda e: e.score - (_REDUNDANCY * repeated[id(e)] if mmr else 0))
         chosen.append(best)

@@ -60,5 +60,5 @@ MEMORY = Specialist(
     build=_from("memory"),
     cues=r"\b(?:did (?:I|you) (?:find|ask|learn|say|tell|look up)|(?:I|you) (?:found|asked|looked up|told me)"
     r"|(?:my|your) (?:earlier|previous|last) (?:answer|question|research|search))\b",
-    tools=("workspace",),
+    tools=("workspace", "history"),
 )

@@ -11,12 +11,15 @@ from researcher.core.evidence import Evidence
 from researcher.core.results import Tier
 
 if TYPE_CHECKING:
+    from researcher.core.settings import Settings
     from researcher.models.chat import ChatModel
-    from researcher.resources import Resources
+    from researcher.models.encoders import Encoders
     from researcher.specialists.outbox import Outbox
     from researcher.store.collection import Collection
+    from researcher.store.interface import History
+    from researcher.store.library import Library
 
-Tool = Literal["search", "model", "call", "workspace", "outbox"]
+Tool = Literal["search", "model", "call", "workspace", "outbox", "history"]
 Worker = Callable[["Task"], Sequence[Evidence]]
 
 
@@ -74,10 +77,24 @@ def chat_model(task: Task) -> "ChatModel | None":
     return model
 
 
-def workspace(task: Task) -> tuple["Resources", Sequence["Collection"]]:
-    """The tool "workspace": everything that is open, and the collections in play."""
-    opened: tuple[Resources, Sequence[Collection]] = task._tool("workspace")
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """What it takes to read the user's documents."""
+
+    settings: "Settings"
+    encoders: "Encoders"
+    library: "Library"
+    collections: Sequence["Collection"]  # those in play
+
+
+def workspace(task: Task) -> Workspace:
+    opened: Workspace = task._tool("workspace")
     return opened
+
+
+def history_of(task: Task) -> "History":
+    history: History = task._tool("history")()
+    return history
 
 
 def outbox_of(task: Task) -> "Outbox":

@@ -3,23 +3,24 @@ retrieved twice.
 """
 
 import threading
+import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from researcher.core.call import POLL_SECONDS, Call, current_call
 from researcher.core.errors import Refused, ResearcherError
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.results import Tier
 from researcher.models.chat import ChatModel
-from researcher.resources import Resources
 from researcher.specialists import builtin
-from researcher.specialists.contract import Specialist, Task, Tool
+from researcher.specialists.contract import Specialist, Task, Tool, Workspace
 from researcher.specialists.outbox import Outbox
 from researcher.specialists.registry import Registry
-from researcher.store.collection import Collection
+from researcher.store.interface import History
 
 MAX_DEPTH = 3
 Findings = dict[tuple[str, str], Future[list[Evidence]]]
@@ -27,9 +28,9 @@ Findings = dict[tuple[str, str], Future[list[Evidence]]]
 
 @dataclass
 class Dispatcher:
-    resources: Resources
+    workspace: Workspace
     registry: Registry
-    collections: Sequence[Collection]
+    get_history: Callable[[], History]
     outbox: Outbox
     get_model: Callable[[Tier, str | None], ChatModel | None]
     within: tuple[str, ...] = ()
@@ -51,18 +52,33 @@ class Dispatcher:
         shared = self.findings.setdefault((name, question), mine)
         future = mine if stack and "call" in specialist.tools and not shared.done() else shared
         with report.step(name, question if stack else "", is_specialist=True) as step:
+            given_up, seconds = threading.Event(), self.workspace.settings.specialist_timeout
             if future is mine:
-                arguments = (mine, specialist, question, step, (*stack, name))
+                arguments = (
+                    current_call().also_ended_by(given_up),
+                    mine,
+                    specialist,
+                    question,
+                    step,
+                    (*stack, name),
+                )
                 threading.Thread(target=self._work, args=arguments, daemon=True).start()
+            end = time.monotonic() + seconds
             try:
-                return future.result(seconds := self.resources.settings.specialist_timeout)
-            except TimeoutError:
-                raise ResearcherError(
-                    f"it gave nothing in {seconds:g} s. Try again, or raise RESEARCHER_SPECIALIST_TIMEOUT."
-                ) from None
+                while wait([future], POLL_SECONDS).not_done:
+                    current_call().check()
+                    if time.monotonic() > end:
+                        raise ResearcherError(
+                            f"it gave nothing in {seconds:g} s. "
+                            "Try again, or raise RESEARCHER_SPECIALIST_TIMEOUT."
+                        )
+                return future.result()
+            finally:
+                given_up.set()
 
     def _work(
         self,
+        call: Call,
         future: Future[list[Evidence]],
         specialist: Specialist,
         question: str,
@@ -71,10 +87,13 @@ class Dispatcher:
     ) -> None:
         try:
             found: list[Evidence] = []
-            for text in self._questions_for(specialist, question, report):
-                tools = self._tools(specialist, report, stack)
-                task = Task(question=text, as_of=self.as_of, within=self.within, report=report, _tools=tools)
-                found += self.registry.worker(specialist.name)(task)
+            with call.active():
+                for text in self._questions_for(specialist, question, report):
+                    tools = self._tools(specialist, report, stack)
+                    task = Task(
+                        question=text, as_of=self.as_of, within=self.within, report=report, _tools=tools
+                    )
+                    found += self.registry.worker(specialist.name)(task)
             if not all(isinstance(item, Evidence) for item in found):
                 raise TypeError("it returned something other than Evidence")
             future.set_result(found)
@@ -87,16 +106,17 @@ class Dispatcher:
             return [question]
         queries = self.outbox.release(report)
         for query in queries:
-            self.resources.door.permit("tool", specialist.name, query)
+            self.outbox.door.permit("tool", specialist.name, query)
         return queries
 
     def _tools(self, specialist: Specialist, report: Reporter, stack: tuple[str, ...]) -> dict[Tool, Any]:
-        pinned = self.resources.settings.specialists.get(specialist.name)
+        pinned = self.workspace.settings.specialists.get(specialist.name)
         tools: dict[Tool, Any] = {
             "search": lambda question: self.call(builtin.RAG.name, question, report, stack),
             "call": lambda name, question: self.call(name, question, report, stack),
             "model": lambda: self.get_model(specialist.tier, pinned.model if pinned else None),
-            "workspace": (self.resources, self.collections),
+            "workspace": self.workspace,
+            "history": self.get_history,
             "outbox": self.outbox,
         }
         # What reaches outside is never handed a document's text.

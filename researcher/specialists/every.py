@@ -3,15 +3,17 @@
 import re
 from dataclasses import replace
 
+from researcher.answer.quotes import Quote
 from researcher.answer.selection import select
 from researcher.core.events import Progress
 from researcher.core.evidence import Evidence
 from researcher.language.words import content_terms, terms
+from researcher.retrieval.locating import located
 from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
 from researcher.retrieval.sections import ASKING
 from researcher.specialists.contract import Task, workspace
-from researcher.store import keywords, passages
+from researcher.store.probes import Keywords
 
 _MOST_DOCUMENTS = 200
 _ASKING_FOR_ALL = re.compile(
@@ -30,7 +32,8 @@ _SAME_KIND = {
 
 
 def gather(task: Task) -> list[Evidence]:
-    resources, collections = workspace(task)
+    opened = workspace(task)
+    encoders, collections = opened.encoders, opened.collections
     documents = documents_in(collections, task.within)
     kind = _KIND.search(task.question)
     if kind and kind[1]:
@@ -46,22 +49,20 @@ def gather(task: Task) -> list[Evidence]:
         hits = {
             (collection.name, stored.document_id)
             for collection in collections
-            for stored in passages.by_id(
-                collection, dict(keywords.search(collection, question, _MOST_DOCUMENTS))
-            ).values()
+            for ranking in collection.rankings([Keywords.of(question, _MOST_DOCUMENTS)]).values()
+            for stored in collection.passages(dict(ranking)).values()
         }
         documents = [(c, d) for c, d in documents if (c.name, d.id) in hits][:_MOST_DOCUMENTS]
     found: dict[tuple[str | None, str], Evidence] = {}
     for done, (collection, document) in enumerate(documents, 1):
         if set(content_terms(question)) - ASKING:
-            evidence = evidence_in(resources, collection, document, Query(question, as_of=task.as_of))
-            answering = [(q.source, q.shown) for q in select(resources, question, evidence).quotes[:1]]
+            evidence = evidence_in(encoders, collection, document, Query(question, as_of=task.as_of))
+            answering = select(encoders, opened.library, question, evidence).quotes[:1]
         else:
-            first = passages.of_document(collection, document.id)[:1]
-            answering = [
-                (source, source.text.partition("\n")[0]) for source in passages.as_evidence(collection, first)
-            ]
-        for source, text in answering:
+            first = collection.evidence(document.passage_ids[:1])
+            answering = [Quote(source, source.text.partition("\n")[0]) for source in first]
+        for quote in answering:
+            source, text = located([collection], quote.source, [quote.verbatim]), quote.shown
             found[source.path, text] = replace(source, text=text, role="result", score=0.5, clause=None)
         task.report.emit(Progress("Asking", done, len(documents)))
     covered = (

@@ -9,7 +9,7 @@ from researcher.answer.citations import without_marks
 from researcher.core.evidence import Evidence
 from researcher.language.dates import spoken
 from researcher.language.words import content_terms
-from researcher.specialists.contract import Task, workspace
+from researcher.specialists.contract import Task, history_of, workspace
 
 _RECALLING = frozenset(
     content_terms(
@@ -22,7 +22,7 @@ _MOST_RUNS, _SCANNED = 3, 2000
 
 
 def gather(task: Task) -> list[Evidence]:
-    resources, collections = workspace(task)
+    collections = workspace(task).collections
     topic = set(content_terms(task.question)) - _RECALLING
     days = [
         days for word, days in _DAYS_BACK.items() if re.search(rf"\b{word}\b", task.question, re.IGNORECASE)
@@ -30,7 +30,7 @@ def gather(task: Task) -> list[Evidence]:
     since = (date.today() - timedelta(max(days))).isoformat() if days else ""
     in_play = {None, *(collection.name for collection in collections)}
     found: dict[str, list[Evidence]] = {}
-    for run in islice(resources.history.runs(since=since), _SCANNED):
+    for run in islice(history_of(task).runs(since=since), _SCANNED):
         answer = run.answer
         question = answer.resolved_question or answer.question
         about = topic.intersection(content_terms(f"{question} {answer.answer}"))

@@ -1,23 +1,22 @@
 """What one question may send out: its public words, with the user's consent."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from researcher.core.call import Confirm
 from researcher.core.events import Reporter
 from researcher.core.results import Route
 from researcher.core.settings import Consent
-from researcher.privacy.guard.private_spans import private_terms_in
+from researcher.net.door import Door
+from researcher.privacy.guard.private_spans import Guard
 from researcher.privacy.queries.outgoing import outgoing
-from researcher.resources import Resources
-
-# Given a query and why the user is asked, it returns the query to send, or None to send nothing.
-Confirm = Callable[[str, str], str | None]
 
 
 @dataclass
 class Outbox:
-    resources: Resources
+    guard: Guard
+    door: Door
     typed: str  # the user's own words: nothing else ever becomes a query
     route: Route
     consent: Consent
@@ -30,10 +29,10 @@ class Outbox:
 
     @property
     def closed(self) -> bool:
-        return self.resources.settings.offline or self.consent == "never"
+        return self.guard.settings.offline or self.consent == "never"
 
     def planned(self) -> tuple[str, ...]:
-        return outgoing(self.resources, self.typed, self.route).queries
+        return outgoing(self.guard, self.typed, self.route).queries
 
     def would_send(self) -> tuple[str, ...]:
         return (
@@ -45,10 +44,10 @@ class Outbox:
     def release(self, report: Reporter) -> Sequence[str]:
         """The queries that may leave now. They count as sent."""
         if self.closed:
-            cause = "--offline" if self.resources.settings.offline else 'web is set to "never"'
+            cause = "--offline" if self.guard.settings.offline else 'web is set to "never"'
             report.warn(f"the web was not searched: {cause}.")
             return ()
-        cleared = outgoing(self.resources, self.typed, self.route)
+        cleared = outgoing(self.guard, self.typed, self.route)
         queries = list(cleared.queries)
         if not queries:
             report.warn("nothing was sent to the web: no useful query is left without the private terms.")
@@ -69,7 +68,7 @@ class Outbox:
 
     def _approved(self, query: str, why: str, report: Reporter) -> str | None:
         edited = self.confirm(query, why) if self.confirm else None
-        if edited and (private := private_terms_in(self.resources, edited)):
+        if edited and (private := self.guard.terms_in(edited)):
             report.warn(
                 f"not sent, since {private[0]} is private. `research terms --help` shows how to exempt it."
             )

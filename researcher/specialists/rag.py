@@ -7,6 +7,6 @@ from researcher.specialists.contract import Task, workspace
 
 
 def gather(task: Task) -> list[Evidence]:
-    resources, collections = workspace(task)
-    query = Query(task.question, resources.settings.top_k, task.within, task.as_of)
-    return gather_evidence(resources, collections, query, task.report)
+    opened = workspace(task)
+    query = Query.of(opened.settings, task.question, task.within, task.as_of)
+    return gather_evidence(opened.encoders, opened.collections, query, task.report)

@@ -9,13 +9,13 @@ from researcher.core.evidence import Evidence
 from researcher.language.references import find_references
 from researcher.language.values import find_values
 from researcher.language.words import content_terms, terms
-from researcher.resources import Resources
+from researcher.models.encoders import Encoders
+from researcher.retrieval.locating import located
 from researcher.retrieval.query import without
 from researcher.retrieval.scope import named_documents
 from researcher.retrieval.search import documents_within
 from researcher.retrieval.sections import ASKING
 from researcher.specialists.contract import Task, workspace
-from researcher.store import passages
 from researcher.store.collection import Collection
 
 _READING = ASKING | set(
@@ -26,14 +26,15 @@ _WHERE = re.compile(r"\bwhere\b", re.IGNORECASE)
 
 
 def gather(task: Task) -> list[Evidence]:
-    resources, collections = workspace(task)
+    opened = workspace(task)
+    encoders, collections = opened.encoders, opened.collections
     named = [each for collection in collections for each in _named(collection, task)]
     if not named or find_references(task.question):
         return []
     _, _, collection, document_id, topic = max(named, key=lambda each: each[:2])
     if topic and not _WHERE.search(task.question):
         return []  # a summary of one topic is an ordinary question
-    evidence = passages.as_evidence(collection, passages.of_document(collection, document_id))
+    evidence = collection.evidence(collection.documents[document_id].passage_ids)
     sections = [
         [q for source in group for q in quotes_of(source)] for _, group in groupby(evidence, _main_heading)
     ]
@@ -43,9 +44,18 @@ def gather(task: Task) -> list[Evidence]:
     else:
         longest = sorted(sections, key=len, reverse=True)[:_MOST_SECTIONS]
         chosen = [
-            _most_central(resources, quotes) for quotes in sections if any(quotes is each for each in longest)
+            _most_central(encoders, quotes) for quotes in sections if any(quotes is each for each in longest)
         ]
-    found = [replace(q.source, text=q.shown, role="result", kind="document", score=0.6) for q in chosen]
+    found = [
+        replace(
+            located([collection], q.source, [q.verbatim]),
+            text=q.shown,
+            role="result",
+            kind="document",
+            score=0.6,
+        )
+        for q in chosen
+    ]
     remark = (
         f"From {len(found)} of the {len(sections)} main sections of {evidence[0].file}, as first written."
     )
@@ -55,17 +65,23 @@ def gather(task: Task) -> list[Evidence]:
 def _named(collection: Collection, task: Task) -> list[tuple[float, int, Collection, int, set[str]]]:
     """Each likely document, with how likely it is, its length, and the topic that is asked about."""
     allowed = documents_within(collection, task.within)
-    only = list(passages.documents(collection) if allowed is None else allowed)
+    only = list(collection.documents if allowed is None else allowed)
     scope = named_documents(collection, task.question, allowed)
     strength = {only[0]: 1.0} if len(only) == 1 else scope.strength
-    lengths, found = passages.lengths(collection, strength), []
+    found = []
     for id, likelihood in strength.items():
-        document = passages.documents(collection)[id]
+        document = collection.documents[id]
         rest = without(
             task.question if len(only) == 1 else scope.rest, set(terms(f"{document.title} {document.file}"))
         )
         found.append(
-            (round(likelihood, 1), lengths.get(id, 0), collection, id, set(content_terms(rest)) - _READING)
+            (
+                round(likelihood, 1),
+                len(document.passage_ids),
+                collection,
+                id,
+                set(content_terms(rest)) - _READING,
+            )
         )
     return found
 
@@ -85,10 +101,10 @@ def _dealing_with(topic: set[str], quotes: list[Quote]) -> Quote | None:
     return best if share(best) > 0.5 else None
 
 
-def _most_central(resources: Resources, quotes: list[Quote]) -> Quote:
+def _most_central(encoders: Encoders, quotes: list[Quote]) -> Quote:
     """The sentence nearest to the section's mean. One with a figure, or near the start, has the edge."""
     quotes = quotes[:_SENTENCES_READ]
-    vectors = resources.encoders.general.embed_passages([quote.text for quote in quotes])
+    vectors = encoders.general.embed_passages([quote.text for quote in quotes])
     closeness = vectors @ vectors.mean(axis=0)
     return max(
         zip(quotes, closeness.tolist(), range(len(quotes)), strict=True),

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from researcher.core.call import current_call
 from researcher.core.errors import UsageError
-from researcher.resources import Resources
+from researcher.core.settings import Settings
 from researcher.specialists import builtin
 from researcher.specialists.contract import Specialist, Worker
 from researcher.specialists.tables import TABLES
 
 if TYPE_CHECKING:
     from researcher.models.encoder import Vectors
+    from researcher.models.encoders import Encoders
 
 ENTRY_POINTS = "researcher.specialists"
 MOST_PICKED = 3
@@ -22,20 +24,20 @@ _NAME = re.compile(r"[A-Za-z][\w-]{0,39}")
 
 
 class Registry:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    def __init__(self, settings: Settings, encoders: "Encoders") -> None:
+        self._settings, self._encoders = settings, encoders
         self._workers: dict[str, Worker] = {}
         self._lock = threading.Lock()
         self.known: dict[str, Specialist] = {}
         for specialist in self._found():
             if specialist.name in self.known or not _NAME.fullmatch(specialist.name):
-                resources.report.warn(
+                current_call().report.warn(
                     f"ignoring the specialist {specialist.name!r}: its name is taken, or not a word."
                 )
             else:
                 self.known[specialist.name] = specialist
-        settings = resources.settings.specialists
-        self.enabled = {n: s for n, s in self.known.items() if n not in settings or settings[n].enabled}
+        own = settings.specialists
+        self.enabled = {n: s for n, s in self.known.items() if n not in own or own[n].enabled}
 
     def worker(self, name: str) -> Worker:
         with self._lock:
@@ -49,7 +51,7 @@ class Registry:
             n: 1.0 for n, s in self.enabled.items() if s.cues and re.search(s.cues, question, re.IGNORECASE)
         }
         if names := self._described[0]:
-            cosines = self._described[1] @ self._resources.encoders.general.embed_query(question)
+            cosines = self._described[1] @ self._encoders.general.embed_query(question)
             fit |= {n: c for c, n in sorted(zip(cosines.tolist(), names, strict=True)) if c >= _NEAR}
         return [self.enabled[name] for name in sorted(fit, key=lambda name: -fit[name])[:MOST_PICKED]]
 
@@ -62,14 +64,12 @@ class Registry:
             if not s.cues and s not in routed
             for text in (s.description, *s.examples)
         ]
-        return [name for name, _ in texts], self._resources.encoders.general.embed_passages(
-            [t for _, t in texts]
-        )
+        return [name for name, _ in texts], self._encoders.general.embed_passages([t for _, t in texts])
 
     def _found(self) -> Iterator[Specialist]:
         from importlib.metadata import EntryPoint, entry_points
 
-        settings = self._resources.settings
+        settings = self._settings
         yield from (
             builtin.RAG,
             builtin.WEB,
@@ -95,6 +95,6 @@ class Registry:
                     re.compile(specialist.cues or "")
                     yield specialist
             except Exception as error:  # someone else's code
-                self._resources.report.warn(
+                current_call().report.warn(
                     f"cannot load the plug-in {entry.name}: {error}. Mend or uninstall it."
                 )

@@ -1,1 +1,1 @@
-"""SQLite is the truth and FAISS a cache of it. All SQL lives here."""
+"""What is stored: the interface, a call's view of it, and the stores behind it."""

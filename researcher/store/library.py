@@ -1,40 +1,43 @@
-"""The workspace's collections, and which of them a path or a question goes to."""
+"""One call's view of the workspace's collections, and which of them a path or a question goes to."""
 
 import difflib
 import re
-import shutil
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.settings import Settings
-from researcher.store.collection import DATABASE_FILE, Collection
+from researcher.store.collection import Collection
+from researcher.store.interface import Store
 
 _NAME = re.compile(r"\w[\w .+&@-]{0,79}(?<![ .])")
-# Hidden, so that indexing web_cache/ by hand never walks into it.
-_WEB_FOLDER = Path("web_cache", ".index", "web")
 
 
 class Library:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._folder = settings.home / "collections"
-        self._open: dict[Path, Collection] = {}
-        self._lock = threading.Lock()
+    """Make one for each call: it opens each collection once, and doesn't see what changes after that."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._settings = store, settings
+        self._open: dict[str, Collection] = {}
+        self._names: list[str] | None = None
+
+    def fresh(self) -> "Library":
+        return Library(self._store, self._settings)
 
     def names(self) -> list[str]:
-        databases = self._folder.glob(f"*/{DATABASE_FILE}")
-        return sorted(path.parent.name for path in databases if _NAME.fullmatch(path.parent.name))
+        if self._names is None:
+            self._names = sorted(filter(_NAME.fullmatch, self._store.names()))
+        return self._names
 
     def own(self) -> list[Collection]:
         """All of the user's, those kept apart too."""
-        return [self._at(self._folder / name) for name in self.names()]
+        return [self._at(name) for name in self.names()]
 
     def open(self, name: str) -> Collection:
         names = self.names()
         if name in names:
-            return self._at(self._folder / name)
+            return self._at(name)
         if near := difflib.get_close_matches(name, names, 1):
             hint = f"Did you mean {near[0]}?"
         else:
@@ -47,15 +50,18 @@ class Library:
             raise UsageError(
                 f"{name!r} can't name a collection. Use up to 80 letters, digits, dots, dashes and spaces."
             )
-        return self._at(self._folder / name)
+        return self._at(name)
 
-    def web(self) -> Collection:
-        return self._at(self._settings.home / _WEB_FOLDER)
+    def has_web_cache(self) -> bool:
+        return self._store.has_web_cache()
+
+    def web_cache(self) -> Collection:
+        return Collection(self._store.web_cache())
 
     def for_question(self, names: Sequence[str] = ()) -> list[Collection]:
         if chosen := names or list(filter(None, [self._settings.collection])):
             return [self.open(name) for name in dict.fromkeys(chosen)]
-        return self.holding(Path.cwd()) or [each for each in self.own() if not each.apart]
+        return self.holding(current_call().here) or [each for each in self.own() if not each.apart]
 
     def holding(self, path: Path) -> list[Collection]:
         """Those with the innermost indexed folder that `path` is in."""
@@ -80,23 +86,7 @@ class Library:
         return next(name for name in names if name.casefold() not in taken)
 
     def delete(self, collection: Collection) -> None:
-        with self._lock:
-            self._open.pop(collection.folder, None)
-            collection.db.close()
-            # Renamed first, so that an interruption never leaves half a collection under its name.
-            doomed = collection.folder.with_name(f".deleted-{collection.name}")
-            for leftover in doomed.parent.glob(".deleted-*"):
-                shutil.rmtree(leftover, ignore_errors=True)
-            shutil.rmtree(collection.folder.rename(doomed))
+        self._store.delete(collection.name)
 
-    def close(self) -> None:
-        with self._lock:
-            while self._open:
-                self._open.popitem()[1].db.close()
-
-    def _at(self, folder: Path) -> Collection:
-        with self._lock:
-            # Another process may have removed it, and made a new one under the same name.
-            if folder not in self._open or self._open[folder].db.replaced:
-                self._open[folder] = Collection(folder)
-            return self._open[folder]
+    def _at(self, name: str) -> Collection:
+        return self._open.get(name) or self._open.setdefault(name, Collection(self._store.open(name)))

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Literal
 
 from researcher.core.errors import StoreError
-from researcher.store.collection import Collection
 
 Cell = str | int | float | None
 Kind = Literal["number", "date", "text"]
@@ -138,11 +137,6 @@ def _authorize(read: set[str], action: int, first: str | None, second: str | Non
     reads = action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ)
     computes = action == sqlite3.SQLITE_FUNCTION and second not in _FILE_FUNCTIONS
     return sqlite3.SQLITE_OK if reads or computes else sqlite3.SQLITE_DENY
-
-
-def first_header(collection: Collection, document_id: int) -> str:
-    sql = "SELECT text FROM passages WHERE document_id = ? AND kind = 'table' ORDER BY position LIMIT 1"
-    return str(collection.db.value(sql, [document_id]) or "").partition("\n")[0]
 
 
 def identifier(name: str) -> str:

@@ -180,7 +180,7 @@ def test_a_lost_vector_file_is_rebuilt_without_embedding(cli, indexed, fake_olla
 def test_a_large_collection_gets_an_approximate_index(cli, indexed, monkeypatch):
     import faiss
 
-    monkeypatch.setattr("researcher.store.vectors.EXACT_UP_TO", 10)
+    monkeypatch.setattr("researcher.store.sqlite.faiss_cache.EXACT_UP_TO", 10)
     indexed(NOTES | {f"{n}.txt": f"Locker {n} holds {n} ropes." for n in range(30)})
     assert isinstance(faiss.read_index(str(cli.home / "collections/docs/vectors.faiss")), faiss.IndexIVF)
     assert files_found(cli, "price of tying up a boat overnight")[0] == "sub/fees.txt"

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from researcher.core.call import Call
 from researcher.core.errors import ModelError, Refused, UsageError
 from researcher.core.events import ModelUsed, Noted, Reporter, Token, Warned
 from researcher.core.workspace import load_settings
@@ -23,9 +24,10 @@ def events():
 def models(tmp_path, events):
     def build(**flags):
         settings = load_settings(tmp_path, **flags)
-        return ChatModels(settings, Door(settings), Reporter(events.append))
+        return ChatModels(settings, Door(settings))
 
-    return build
+    with Call(report=Reporter(events.append)).active():
+        yield build
 
 
 @pytest.fixture(params=["/api/chat", "/v1/chat/completions"])

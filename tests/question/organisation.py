@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from researcher.core.workspace import load_settings
+from researcher.privacy.guard.private_spans import Guard
 from researcher.resources import Resources
 from tests.support.command_line import CommandLine, write_files
 
@@ -56,6 +57,6 @@ def hotel(indexed_home, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def hotel_resources(indexed_home):
+def hotel_guard(indexed_home):
     with closing(Resources(load_settings(indexed_home))) as opened:
-        yield opened
+        yield Guard(opened.settings, opened.library(), opened.encoders)

@@ -43,11 +43,9 @@ def test_with_nothing_indexed_only_own_affairs_stay_local(cli):
         ("What do axolotls eat?", False),
     ],
 )
-def test_own_affairs_never_fall_back(hotel_resources, question, own):
+def test_own_affairs_never_fall_back(hotel_guard, question, own):
     assert (
-        choose_route(
-            hotel_resources, hotel_resources.library.own(), question, SILENT, lambda: None
-        ).own_affairs
+        choose_route(hotel_guard, hotel_guard.library.own(), question, SILENT, lambda: None).own_affairs
         is own
     )
 

@@ -8,9 +8,11 @@ import pytest
 from researcher.core.errors import Refused, ResearcherError
 from researcher.core.workspace import load_settings
 from researcher.net.sent_log import SentLog
+from researcher.privacy.guard.private_spans import Guard
 from researcher.resources import Resources
-from researcher.specialists.contract import Task
+from researcher.specialists.contract import Task, Workspace
 from researcher.specialists.mcp.servers import mcp_specialists
+from researcher.specialists.outbox import Outbox
 from tests.support.command_line import write_files
 
 pytest.importorskip("mcp", reason="needs the mcp extra")
@@ -30,7 +32,17 @@ def ask(tmp_path, calls):
         settings = load_settings(tmp_path, mcp_servers={"tides": server | {"local": local}}, **flags)
         with closing(Resources(settings)) as resources:
             [specialist] = mcp_specialists(settings)
-            tools = {"workspace": (resources, []), "model": resources.chat_models.get}
+            tools = {
+                "workspace": Workspace(settings, resources.encoders, resources.library(), []),
+                "outbox": Outbox(
+                    Guard(resources.settings, resources.library(), resources.encoders),
+                    resources.door,
+                    "",
+                    "WEB",
+                    "auto",
+                ),
+                "model": resources.chat_models.get,
+            }
             return specialist.build()(Task(question=question, _tools=tools))
 
     return ask

@@ -10,7 +10,7 @@ from researcher.core.document import Table
 from researcher.core.events import Reporter, Warned
 from researcher.core.workspace import load_settings
 from researcher.resources import Resources
-from researcher.specialists.contract import Task
+from researcher.specialists.contract import Task, Workspace
 from researcher.specialists.tables import TABLES
 from researcher.tables.column_types import typed
 from tests.support.command_line import CommandLine, write_files
@@ -54,7 +54,12 @@ def warnings():
 def ask(indexed, warnings):
     def ask(question, *, settings=None, **options):
         with closing(Resources(load_settings(indexed.home, **settings or {}))) as resources:
-            tools = {"workspace": (resources, resources.library.own()), "model": resources.chat_models.get}
+            tools = {
+                "workspace": Workspace(
+                    resources.settings, resources.encoders, (library := resources.library()), library.own()
+                ),
+                "model": resources.chat_models.get,
+            }
             report = Reporter(lambda event: isinstance(event, Warned) and warnings.append(event.message))
             return TABLES.build()(Task(question=question, report=report, _tools=tools, **options))
 

@@ -1,1 +1,1 @@
-from tests.question.organisation import hotel, hotel_resources, indexed_home  # noqa: F401
+from tests.question.organisation import hotel, hotel_guard, indexed_home  # noqa: F401

@@ -4,7 +4,6 @@ import stat
 
 import pytest
 
-from researcher.privacy.guard.private_spans import private_terms_in
 from researcher.privacy.queries.outgoing import outgoing
 from tests.support.command_line import write_files
 
@@ -59,8 +58,8 @@ FILLING = [
         *("021 555 0172", "5550172", "ie29aibk93115212345678", "stranger@elsewhere.example"),
     ],
 )
-def test_a_private_term_is_found_however_it_is_spelled(hotel_resources, term):
-    [found] = private_terms_in(hotel_resources, f"what about {term} then")
+def test_a_private_term_is_found_however_it_is_spelled(hotel_guard, term):
+    [found] = hotel_guard.terms_in(f"what about {term} then")
     assert found in term
 
 
@@ -74,32 +73,29 @@ def test_a_private_term_is_found_however_it_is_spelled(hotel_resources, term):
         "Staff Handbook template",
     ],
 )
-def test_public_words_are_not_private_for_being_in_a_document(hotel_resources, text):
-    assert private_terms_in(hotel_resources, text) == []
+def test_public_words_are_not_private_for_being_in_a_document(hotel_guard, text):
+    assert hotel_guard.terms_in(text) == []
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_no_disguise_or_setting_gets_a_name_into_a_query(hotel_resources, seed):
+def test_no_disguise_or_setting_gets_a_name_into_a_query(hotel_guard, seed):
     chance = random.Random(seed)
     for _ in range(40):
         name = chance.choice(NAMES)
         words = [*chance.sample(FILLING, chance.randint(0, 8)), disguised := chance.choice(DISGUISES)(name)]
         chance.shuffle(words)
         question = " ".join(words)
-        assert private_terms_in(hotel_resources, question), question
-        for query in outgoing(hotel_resources, question, chance.choice(["WEB", "BOTH", "RAG"])).queries:
+        assert hotel_guard.terms_in(question), question
+        for query in outgoing(hotel_guard, question, chance.choice(["WEB", "BOTH", "RAG"])).queries:
             assert name.lower() not in query.lower() and disguised not in query, question
 
 
-def test_any_text_can_be_checked(hotel_resources):
+def test_any_text_can_be_checked(hotel_guard):
     chance = random.Random(0)
     pieces = [*"aZ9 .,'-@/:%$€²½٣ßİ中\u0301\u200b\n\"(", "Wrexlow", "000", "million", "one"]
     for _ in range(150):
         text = "".join(chance.choices(pieces, k=chance.randint(0, 25)))
-        assert all(
-            not private_terms_in(hotel_resources, query)
-            for query in outgoing(hotel_resources, text, "BOTH").queries
-        )
+        assert all(not hotel_guard.terms_in(query) for query in outgoing(hotel_guard, text, "BOTH").queries)
 
 
 def private(cli, text, **env):

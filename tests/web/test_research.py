@@ -6,9 +6,8 @@ import pytest
 from researcher.core.events import SILENT
 from researcher.core.workspace import load_settings
 from researcher.resources import Resources
-from researcher.store import passages
 from researcher.web import research
-from researcher.web.research import from_cache, from_web
+from researcher.web.research import Web
 
 QUERY = "rules on fishing licences in Norway"
 FACT = "Anglers in Norway need a fishing licence for rivers, and the law sets its fee at 340 kroner."
@@ -25,12 +24,16 @@ def resources(tmp_path, fake_web, monkeypatch):
         yield opened
 
 
+def web(resources):
+    return Web(resources.settings, resources.door, resources.library(), resources.encoders)
+
+
 def ask(resources, query=QUERY):
-    return from_web(resources, query, [query], SILENT)
+    return web(resources).from_web(query, [query], SILENT)
 
 
 def cached(resources, query=QUERY, question=None, **options):
-    return from_cache(resources, question or query, [query], SILENT, **options)
+    return web(resources).from_cache(question or query, [query], SILENT, **options)
 
 
 def files(resources):
@@ -83,7 +86,7 @@ def test_the_cache_is_bounded(resources, monkeypatch):
     monkeypatch.setattr(research, "MOST_CACHED_PAGES", 2)
     for query in ("sea fishing", "river fishing", "fishing fees"):
         assert ask(resources, query)
-    assert len(files(resources)) == len(passages.documents(resources.library.web())) == 2
+    assert len(files(resources)) == len(resources.library().web_cache().documents) == 2
 
 
 def test_only_the_telling_part_of_a_long_page_is_embedded(resources, fake_web):
@@ -93,7 +96,7 @@ def test_only_the_telling_part_of_a_long_page_is_embedded(resources, fake_web):
     ]
     fake_web.add_page("Guide", "\n".join([*filler, FACT]))
     assert FACT in ask(resources)[0].text
-    stored = passages.of_document(resources.library.web(), 1)
+    stored = resources.library().web_cache().passages_of(1)
     assert sum(len(each.passage.text) for each in stored) < 12_000 < len(files(resources)[0].read_text())
 
 
@@ -106,7 +109,7 @@ def test_the_providers_text_stands_in_for_a_page_that_cannot_be_had(resources, f
 def test_a_page_stays_text_and_the_question_is_not_stored(resources, fake_web):
     fake_web.hits.clear()
     fake_web.add_page("../../Rules\nurl: x", f"{FACT} Open ![this]({fake_web.url}/pixel) <img src=x> now.")
-    from_web(resources, f"Does Quillfeather follow the {QUERY}?", [QUERY], SILENT)
+    web(resources).from_web(f"Does Quillfeather follow the {QUERY}?", [QUERY], SILENT)
     [saved] = files(resources)
     assert "![" not in saved.read_text() and " <img" not in saved.read_text()
     assert [request.path for request in fake_web.requests] == [fake_web.TAVILY, "/pages/2"]

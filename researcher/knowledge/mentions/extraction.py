@@ -9,8 +9,7 @@ from researcher.core.document import Document, Passage
 from researcher.knowledge.mentions.lookup_keys import keys_of
 from researcher.knowledge.mentions.name_kinds import NameKind, find_names
 from researcher.knowledge.mentions.value_kinds import ValueKind, find_values
-from researcher.store import mentions as stored
-from researcher.store.collection import Collection
+from researcher.store.records import StoredMention
 
 Kind = NameKind | ValueKind
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-zß-ɏά-џ]+(?![\w@]|\.\w)")
@@ -46,10 +45,12 @@ def extract(document: Document, passages: list[Passage], file: str) -> list[Ment
     return _with_shared_kinds(found)
 
 
-def save(collection: Collection, document_id: int, passage_ids: list[int], extracted: list[Mention]) -> None:
+def keyed(extracted: list[Mention]) -> list[StoredMention]:
+    """Once under each key that finds it."""
     uses = Counter((mention.text, mention.kind) for mention in extracted)
-    rows = [(key, kind, text, count) for (text, kind), count in uses.items() for key in keys_of(text, kind)]
-    stored.add(collection, document_id, rows)
+    return [
+        StoredMention(key, kind, text, n) for (text, kind), n in uses.items() for key in keys_of(text, kind)
+    ]
 
 
 def find_spans(text: str, lower_case: Container[str] = ()) -> Iterator[tuple[Kind, int, int]]:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from researcher.knowledge.mentions.lookup_keys import name_words
 from researcher.privacy.guard.private_names import Names
+from researcher.privacy.guard.private_spans import Guard
 from researcher.privacy.guard.user_terms import user_terms
-from researcher.resources import Resources
-from researcher.store import mentions
 from researcher.store.collection import Collection
-from researcher.store.mentions import StoredMention
+from researcher.store.records import StoredMention
 
 _VALUES = ("amount", "email")
 _PLAIN_NAMES = ("term", "capitalised")
@@ -22,15 +21,15 @@ class Term:
     collection: str | None = None
 
 
-def all_terms(resources: Resources, collections: Sequence[Collection]) -> Iterator[Term]:
-    own = user_terms(resources.settings)
+def all_terms(guard: Guard, collections: Sequence[Collection]) -> Iterator[Term]:
+    own = user_terms(guard.settings)
     yield from (Term(term, "added") for term in own.private)
     yield from (Term(term, "exempt") for term in own.exempt)
     exempt = [name_words(term) for term in own.exempt]
     for collection in collections:
-        names = Names(resources, collection)
+        names = Names(guard.encoders, collection)
         kinds: dict[str, str] = {}
-        for mention in mentions.every(collection):
+        for mention in collection.store.mentions(None):
             is_new = kinds.get(mention.text, "name") == "name" and name_words(mention.text) not in exempt
             if is_new and _is_private(names, mention):
                 kinds[mention.text] = "name" if mention.kind in _PLAIN_NAMES else mention.kind

@@ -1,16 +1,17 @@
 """Whether a word of a name that a collection mentions gives something private away."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from researcher.knowledge.mentions.lookup_keys import WORD, key_of_word, name_words
 from researcher.knowledge.mentions.name_kinds import LEGAL_FORM, PROJECT
 from researcher.language.words import STOP_WORDS, stems
+from researcher.models.encoders import Encoders
 from researcher.privacy.guard.lexicon import chances, in_vocabulary, is_listed, is_well_known
-from researcher.resources import Resources
-from researcher.store import keywords, passages
 from researcher.store.collection import Collection
-from researcher.store.mentions import StoredMention
+from researcher.store.probes import Keywords
+from researcher.store.records import StoredMention
 
 CODES = ("phone", "account", "identifier")
 _COMPANY = re.compile(rf".*\w,? (?:& )?{LEGAL_FORM}\.?")
@@ -29,8 +30,14 @@ _MOST_PLAIN_NAMES = 6
 class Names:
     """One collection's names. `capital` says that the word was typed with one, and not to open a sentence."""
 
-    resources: Resources
+    encoders: Encoders
     collection: Collection
+
+    def read_up_on(self, words: Iterable[str]) -> None:
+        """Fetch, in one go, the passages that judging these words would."""
+        uses = self.collection.cached(_counted_words)
+        rankings = self.collection.rankings(_sample_of(word) for word in words if word not in uses)
+        self.collection.passages(id for found in rankings.values() for id, _ in found)
 
     def is_private(self, mention: StoredMention, *, capital: bool) -> bool:
         if mention.kind in CODES:
@@ -45,7 +52,7 @@ class Names:
 
     def is_strange(self, word: str) -> bool:
         """Neither the world nor the collection uses it as a word."""
-        if is_listed(word) or in_vocabulary(self.resources, word):
+        if is_listed(word) or in_vocabulary(self.encoders, word):
             return False
         as_word, as_name = self._count_uses(word)
         return 3 * as_word <= as_name
@@ -65,22 +72,22 @@ class Names:
         written = next(each for each in WORD.findall(mention.text) if key_of_word(each) == word)
         if _ACRONYM.fullmatch(written) and mention.kind in ("name", "capitalised") and len(words) == 1:
             return False
-        if is_listed(mention.text) or is_well_known(self.resources, word):
+        if is_listed(mention.text) or is_well_known(self.encoders, word):
             return False
-        if not in_vocabulary(self.resources, word):
+        if not in_vocabulary(self.encoders, word):
             return self.is_strange(word) and not self._reads_as_word(mention, words, capital)
         # A word that both the documents and the question treat as a name may be a code name.
         used_as_name = capital and len(words) == 1 and mention.kind != "capitalised"
-        reads = chances(self.resources, word)
+        reads = chances(self.encoders, word)
         return (reads["person"] > 0.6 or (used_as_name and reads["ordinary"] < 0.6)) and not self._count_uses(
             word
         )[0]
 
     def _reads_as_word(self, mention: StoredMention, words: list[str], capital: bool) -> bool:
         """Whether a rare word is plain after all: "Plywood" in a table, or the trade in "Orvax Joinery"."""
-        reads = chances(self.resources, mention.key)
+        reads = chances(self.encoders, mention.key)
         if mention.key != words[0] and not capital and self.is_strange(words[0]):
-            return max(reads["person"], chances(self.resources, mention.text)["person"]) < 0.1
+            return max(reads["person"], chances(self.encoders, mention.text)["person"]) < 0.1
         return reads["ordinary"] > (0.8 if mention.kind == "capitalised" else 0.9)
 
     def _stands_for_name(self, mention: StoredMention, words: list[str]) -> bool:
@@ -88,15 +95,15 @@ class Names:
         if mention.kind == "project":
             return True
         if _COMPANY.fullmatch(mention.text):
-            return mention.key == words[0] and not is_well_known(self.resources, words[0], sure=0.9)
+            return mention.key == words[0] and not is_well_known(self.encoders, words[0], sure=0.9)
         return self._is_person(mention, words)
 
     def _is_person(self, mention: StoredMention, words: list[str]) -> bool:
         if mention.kind == "person":  # by the words around it, which "Contact: Customer Support" has too
-            return chances(self.resources, mention.text)["ordinary"] < 0.7
+            return chances(self.encoders, mention.text)["ordinary"] < 0.7
         could_be = mention.kind in ("name", "capitalised") and 2 <= len(words) <= 3
         return (
-            could_be and not is_listed(mention.text) and chances(self.resources, mention.text)["person"] > 0.6
+            could_be and not is_listed(mention.text) and chances(self.encoders, mention.text)["person"] > 0.6
         )
 
     def _is_private_pair(
@@ -106,7 +113,7 @@ class Names:
             return False
         if mention.kind in ("address", "project") or self._is_person(mention, words):
             return True
-        if is_well_known(self.resources, mention.text):
+        if is_well_known(self.encoders, mention.text):
             return False
         if capital and self._is_private_word(replace(mention, key=words[0]), words, capital):
             return True  # the rest of "Orvax Rural Credit" would still point to it
@@ -119,14 +126,14 @@ class Names:
             return False
         # Two words that the documents use only in this name are that name, in any case.
         telling = capital or not any(self._count_uses(word)[0] for word in pair)
-        return chances(self.resources, mention.text)["invented"] > (0.2 if telling else 0.6)
+        return chances(self.encoders, mention.text)["invented"] > (0.2 if telling else 0.6)
 
     def _count_uses(self, word: str) -> tuple[int, int]:
         """How often the collection writes it as an ordinary word, and how often as a name."""
         uses = self.collection.cached(_counted_words)
         if word not in uses:
-            found = keywords.search_phrases(self.collection, stems([word]), _SAMPLED_PASSAGES)
-            stored = passages.by_id(self.collection, [id for id, _ in found]).values()
+            [found] = self.collection.rankings([_sample_of(word)]).values()
+            stored = self.collection.passages(dict(found)).values()
             uses[word] = _count_uses(word, "\n".join(each.passage.text for each in stored))
         return uses[word]
 
@@ -140,6 +147,10 @@ def worth_judging(sharing_a_key: list[StoredMention]) -> list[StoredMention]:
 
 def _is_introduced(mention: StoredMention) -> bool:
     return mention.kind in ("person", "project") or bool(_COMPANY.fullmatch(mention.text))
+
+
+def _sample_of(word: str) -> Keywords:
+    return Keywords(tuple(stems([word])), _SAMPLED_PASSAGES)
 
 
 def _counted_words(collection: Collection) -> dict[str, tuple[int, int]]:

@@ -1,57 +1,70 @@
 """Find the user's private terms in a text that might leave the machine."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from researcher.core.settings import Settings
 from researcher.knowledge.mentions.lookup_keys import YEAR, name_words, number_keys
 from researcher.knowledge.mentions.value_kinds import find_values
 from researcher.language.quantities import find_quantities
+from researcher.models.encoders import Encoders
+from researcher.privacy.guard.lexicon import in_vocabulary
 from researcher.privacy.guard.private_names import CODES, Names, worth_judging
 from researcher.privacy.guard.spellings import Span, Spelling, as_typed, parts_of, slips_of
 from researcher.privacy.guard.user_terms import user_terms
-from researcher.resources import Resources
-from researcher.store import mentions
 from researcher.store.collection import Collection
-from researcher.store.mentions import StoredMention
+from researcher.store.library import Library
+from researcher.store.records import StoredMention
 
 _PRIVATE_BY_FORM = ("email", "phone", "account")
 _ADDRESS = re.compile(r"[\w@:/-]+(?:\.[\w@/-]+)+")
 
 
-def private_terms_in(resources: Resources, text: str) -> list[str]:
-    """As they are typed there."""
-    return list(dict.fromkeys(text[start:end] for start, end in private_spans(resources, text)))
+@dataclass(frozen=True, slots=True)
+class Guard:
+    settings: Settings
+    library: Library
+    encoders: Encoders
 
+    def terms_in(self, text: str) -> list[str]:
+        """As they are typed there."""
+        return list(dict.fromkeys(text[start:end] for start, end in self.spans(text)))
 
-def private_spans(resources: Resources, text: str) -> list[Span]:
-    """In order, never overlapping. Every collection counts, whichever the question is for."""
-    terms, spellings = user_terms(resources.settings), list(as_typed(text))
-    found = [(start, end) for kind, start, end in find_values(text) if kind in _PRIVATE_BY_FORM]
-    for collection in resources.library.own():
-        found += _names_and_codes(Names(resources, collection), spellings)
-        found += _amounts(collection, text)
-    exempt = list(_occurrences(terms.exempt, text, spellings))
-    found = [(start, end) for start, end in found if not any(a <= start and end <= b for a, b in exempt)]
-    found += _occurrences(terms.private, text, spellings, in_words=True)
-    # What is left of a web address, once a name is cut from it, is no use and may still tell.
-    found += [m.span() for m in _ADDRESS.finditer(text) if any(overlap(m.span(), span) for span in found)]
-    return _merged(found, text)
+    def spans(self, text: str) -> list[Span]:
+        """In order, never overlapping. Every collection counts, whichever the question is for."""
+        terms, spellings = user_terms(self.settings), list(as_typed(text))
+        found = [(start, end) for kind, start, end in find_values(text) if kind in _PRIVATE_BY_FORM]
+        for collection in self.library.own():
+            found += _names_and_codes(
+                Names(self.encoders, collection), spellings, {key for key, _, _ in number_keys(text)}
+            )
+            found += _amounts(collection, text)
+        exempt = list(_occurrences(terms.exempt, text, spellings))
+        found = [(start, end) for start, end in found if not any(a <= start and end <= b for a, b in exempt)]
+        found += _occurrences(terms.private, text, spellings, in_words=True)
+        # What is left of a web address, once a name is cut from it, is no use and may still tell.
+        found += [m.span() for m in _ADDRESS.finditer(text) if any(overlap(m.span(), span) for span in found)]
+        return _merged(found, text)
 
 
 def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def _names_and_codes(names: Names, spellings: list[Spelling]) -> Iterator[Span]:
+def _names_and_codes(names: Names, spellings: list[Spelling], numbers: set[str]) -> Iterator[Span]:
+    # The store is asked once for all that might be needed, the keys of `_amounts` too.
+    long = [each for each in spellings if each.words == 1 and len(each.key) > 5]
+    rare = {each.key for each in long if not in_vocabulary(names.encoders, each.key)}
+    near = {other for key in rare for other in parts_of(key) | slips_of(key)}
+    mentioned = names.collection.mentions({*(each.key for each in spellings), *numbers, *near})
+    judged = (each for key in mentioned.keys() - numbers for each in worth_judging(mentioned[key]))
+    names.read_up_on({*rare, *(word for each in judged for word in (each.key, *name_words(each.text)[:2]))})
     for typed, found in _look_up(names.collection, spellings):
         candidates = (each for each in found if each.kind in CODES or _is_spelling(names, each, typed))
         if any(names.is_private(each, capital=typed.capital) for each in candidates):
             yield typed.span
-    strange = [
-        each for each in spellings if each.words == 1 and len(each.key) > 5 and names.is_strange(each.key)
-    ]
+    strange = [each for each in long if names.is_strange(each.key)]
     parts = [replace(each, key=key) for each in strange for key in parts_of(each.key) - {each.key}]
     slips = [replace(each, key=key) for each in strange for key in slips_of(each.key) - {each.key}]
     slipped = [
@@ -70,9 +83,7 @@ def _is_spelling(names: Names, mention: StoredMention, typed: Spelling) -> bool:
 
 
 def _look_up(collection: Collection, spellings: list[Spelling]) -> list[tuple[Spelling, list[StoredMention]]]:
-    by_key = defaultdict(list)
-    for mention in mentions.with_keys(collection, {spelling.key for spelling in spellings}):
-        by_key[mention.key].append(mention)
+    by_key = collection.mentions(spelling.key for spelling in spellings)
     return [
         (spelling, worth_judging(by_key[spelling.key])) for spelling in spellings if spelling.key in by_key
     ]
@@ -81,7 +92,7 @@ def _look_up(collection: Collection, spellings: list[Spelling]) -> list[tuple[Sp
 def _amounts(collection: Collection, text: str) -> Iterator[Span]:
     """A small round number or a year tells nothing, unless it is typed as money."""
     numbers, quantities = number_keys(text), find_quantities(text)
-    stored = {mention.key for mention in mentions.with_keys(collection, {key for key, _, _ in numbers})}
+    stored = collection.mentions(key for key, _, _ in numbers)
     for key, start, end in numbers:
         kinds = {each.kind for each in quantities if overlap((each.start, each.end), (start, end))}
         commonplace = re.fullmatch(r"#(?:\d\d?|100)", key) or YEAR.fullmatch(text, start, end)

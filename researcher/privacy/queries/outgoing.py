@@ -8,11 +8,11 @@ from researcher.core.results import Route
 from researcher.knowledge.mentions.lookup_keys import YEAR
 from researcher.knowledge.mentions.value_kinds import find_values
 from researcher.language.quantities import find_quantities
+from researcher.models.encoders import Encoders
 from researcher.privacy.guard.lexicon import chances, is_well_known
-from researcher.privacy.guard.private_spans import overlap, private_spans
+from researcher.privacy.guard.private_spans import Guard, overlap
 from researcher.privacy.guard.spellings import Span
 from researcher.privacy.queries.word_parts import Word, clauses, read_words
-from researcher.resources import Resources
 
 _MOST_WORDS_AS_TYPED = 20
 _MOST_WORDS = 12
@@ -27,20 +27,21 @@ class Outgoing:
     removed: tuple[str, ...]
 
 
-def outgoing(resources: Resources, typed: str, route: Route) -> Outgoing:
+def outgoing(guard: Guard, typed: str, route: Route) -> Outgoing:
     """`typed` must be the user's own words: never a document's, nor an earlier answer's."""
-    private, words = private_spans(resources, typed), read_words(typed)
+    private, words = guard.spans(typed), read_words(typed)
     impersonal = not private and route != "BOTH" and all(word.part != "own" for word in words)
     if impersonal and 0 < len(words) <= _MOST_WORDS_AS_TYPED:
         return Outgoing((typed.strip(),), ())
+    encoders = guard.encoders
     public, own = _halves(typed, words, private)
-    hidden = private + _particulars(resources, typed, words if route == "BOTH" else own, own, private)
+    hidden = private + _particulars(encoders, typed, words if route == "BOTH" else own, own, private)
     public, own = (_searchable(half, hidden) for half in (public, own))
     room = max(_LEAST_BORROWED if route == "BOTH" else 0, _ENOUGH_WORDS - len(public))
-    places = _well_known_names(resources, own)
-    borrowed = _most_telling(resources, [word for word in own if word not in places], public + own, room)
-    chosen = _most_telling(resources, public + places + borrowed, public + own, _MOST_WORDS)
-    chosen = _checked(resources, sorted(chosen, key=lambda word: word.start))
+    places = _well_known_names(encoders, own)
+    borrowed = _most_telling(encoders, [word for word in own if word not in places], public + own, room)
+    chosen = _most_telling(encoders, public + places + borrowed, public + own, _MOST_WORDS)
+    chosen = _checked(guard, sorted(chosen, key=lambda word: word.start))
     useful = any(word.part == "subject" for word in chosen)
     removed = dict.fromkeys(typed[start:end] for start, end in sorted(hidden))
     return Outgoing((_joined(chosen),) if useful else (), tuple(removed))
@@ -58,7 +59,7 @@ def _halves(typed: str, words: list[Word], private: list[Span]) -> tuple[list[Wo
 
 
 def _particulars(
-    resources: Resources, typed: str, with_figures: list[Word], own: list[Word], private: list[Span]
+    encoders: Encoders, typed: str, with_figures: list[Word], own: list[Word], private: list[Span]
 ) -> list[Span]:
     """The asker's figures and people are private though no document mentions them."""
     figures = [(start, end) for kind, start, end in find_values(typed) if kind != "domain"]
@@ -83,7 +84,7 @@ def _particulars(
     for is_name, run in groupby(own, lambda word: word.text.istitle() and word.part == "subject"):
         if is_name and (words := [word for word in run if not _within(word, found)]):
             name = _joined(words)
-            if not is_well_known(resources, name) and chances(resources, name)["person"] > 0.7:
+            if not is_well_known(encoders, name) and chances(encoders, name)["person"] > 0.7:
                 found.append((words[0].start, words[-1].end))
     return found[len(private) :]
 
@@ -94,25 +95,25 @@ def _searchable(words: list[Word], hidden: list[Span]) -> list[Word]:
     ]
 
 
-def _well_known_names(resources: Resources, words: list[Word]) -> list[Word]:
+def _well_known_names(encoders: Encoders, words: list[Word]) -> list[Word]:
     """Whole, so that "Swiss Banking Act" doesn't become "Swiss"."""
     runs = [list(run) for capital, run in groupby(words, lambda word: word.capital) if capital]
-    return [word for run in runs if any(is_well_known(resources, each.text) for each in run) for word in run]
+    return [word for run in runs if any(is_well_known(encoders, each.text) for each in run) for word in run]
 
 
-def _most_telling(resources: Resources, words: list[Word], context: list[Word], count: int) -> list[Word]:
+def _most_telling(encoders: Encoders, words: list[Word], context: list[Word], count: int) -> list[Word]:
     """Those nearest in meaning to the question as a whole."""
     if len(words) <= count or not count:
         return words[:count]
-    encoder = resources.encoders.general
+    encoder = encoders.general
     nearness = encoder.embed_passages([word.text for word in words]) @ encoder.embed_query(_joined(context))
     return [words[position] for position in (-nearness).argsort()[:count]]
 
 
-def _checked(resources: Resources, words: list[Word]) -> list[Word]:
+def _checked(guard: Guard, words: list[Word]) -> list[Word]:
     """Words that were apart in the question may spell a private term side by side."""
     unique = list({word if word.capital else word.text.casefold(): word for word in words}.values())
-    while spans := private_spans(resources, query := _joined(unique)):
+    while spans := guard.spans(query := _joined(unique)):
         places = re.finditer(r"\S+", query)
         unique = [
             w for w, at in zip(unique, places, strict=True) if not any(overlap(at.span(), s) for s in spans)

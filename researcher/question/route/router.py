@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, get_args
 
 from researcher.core.events import Reporter
 from researcher.core.results import Route
-from researcher.privacy.guard.private_spans import private_spans
+from researcher.privacy.guard.private_spans import Guard
 from researcher.question.route import wording
 from researcher.question.route.coverage import Look, look
-from researcher.resources import Resources
 from researcher.store.collection import Collection
 
 if TYPE_CHECKING:
@@ -31,21 +30,21 @@ class Decision:
 
 
 def choose_route(
-    resources: Resources,
+    guard: Guard,
     collections: Sequence[Collection],
     question: str,
     report: Reporter,
     get_model: Callable[[], "ChatModel | None"],
 ) -> Decision:
-    private = private_spans(resources, question)
-    worded = wording.read(resources, question, private)
-    seen = look(resources, collections, question)
+    private = guard.spans(question)
+    worded = wording.read(guard.encoders, question, private)
+    seen = look(guard.encoders, collections, question)
     scores = _scores(worded, seen) if collections else _scores_without_documents(worded)
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     route = ranked[0]
     reason = _reason(route, [question[start:end] for start, end in private], worded, seen, bool(collections))
 
-    always = resources.settings.router == "llm"
+    always = guard.settings.router == "llm"
     offered = ranked if always else _near_tie(ranked, scores)
     if offered and (model := get_model()):
         from researcher.question.route.tiebreak import ask_model, can_route

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from researcher.knowledge.mentions.lookup_keys import name_words
+from researcher.models.encoders import Encoders
 from researcher.privacy.guard.spellings import Span
 from researcher.privacy.queries.word_parts import clauses, read_words
-from researcher.resources import Resources
 
 WEIGHTS_FILE = Path(__file__).with_name("wording.json")
 _STAND_IN = "Acme"
@@ -23,12 +23,12 @@ class Wording:
     own_affairs: bool
 
 
-def read(resources: Resources, question: str, private: Sequence[Span]) -> Wording:
+def read(encoders: Encoders, question: str, private: Sequence[Span]) -> Wording:
     from researcher.models import linear
 
     text = masked(question, private)
     found = signs(text, names_private=bool(private))
-    vector = resources.encoders.general.embed_query(text)
+    vector = encoders.general.embed_query(text)
     chances = linear.load(WEIGHTS_FILE).chances(vector, found | word_cues(text))
     inside = chances["RAG"] + chances["BOTH"]
     return Wording(chances, inside > (_SURE_WITH_PRONOUN if "<own>" in found else _SURE))

@@ -13,10 +13,9 @@ from mcp.types import CallToolResult, TextContent, Tool
 from researcher.core.errors import Refused, ResearcherError
 from researcher.core.evidence import Evidence
 from researcher.core.settings import McpServer
-from researcher.privacy.guard.private_spans import private_terms_in
-from researcher.resources import Resources
-from researcher.specialists.contract import Task, chat_model, workspace
+from researcher.specialists.contract import Task, chat_model, outbox_of, workspace
 from researcher.specialists.mcp.tool_choice import Call, choose_call
+from researcher.specialists.outbox import Outbox
 
 _MOST_CHARS = 4000
 _SECONDS_TO_START = 60.0
@@ -27,17 +26,16 @@ class ToolFailed(ResearcherError):
 
 
 def ask_server(name: str, server: McpServer, task: Task) -> list[Evidence]:
-    resources, _ = workspace(task)
     if not server.local:
-        resources.door.permit("tool", name, "start the server")  # which may itself reach outside
+        outbox_of(task).door.permit("tool", name, "start the server")  # which may itself reach outside
     try:
-        return anyio.run(_ask, name, server, task, resources)
+        return anyio.run(_ask, name, server, task)
     except Exception as error:
         raise _explained(name, error) from error
 
 
-async def _ask(name: str, server: McpServer, task: Task, resources: Resources) -> list[Evidence]:
-    settings = resources.settings
+async def _ask(name: str, server: McpServer, task: Task) -> list[Evidence]:
+    settings = workspace(task).settings
     program, *arguments = server.command or [""]
     folder = settings.home if settings.home.is_dir() else None
     command = StdioServerParameters(command=program, args=arguments, env=server.env, cwd=folder)
@@ -55,7 +53,7 @@ async def _ask(name: str, server: McpServer, task: Task, resources: Resources) -
             if not call:
                 return []
             if not server.local:
-                _clear(resources, name, call)
+                _clear(outbox_of(task), name, call)
             with task.report.step(call.tool, _shown(call)):
                 return _evidence(name, server, call, await client.call_tool(call.tool, call.arguments))
 
@@ -73,13 +71,13 @@ async def _listed_tools(client: Client, name: str, server: McpServer, task: Task
     return [offered[tool] for tool in server.tools if tool in offered]
 
 
-def _clear(resources: Resources, name: str, call: Call) -> None:
-    if private := [term for text in _texts(call.arguments) for term in private_terms_in(resources, text)]:
+def _clear(outbox: Outbox, name: str, call: Call) -> None:
+    if private := [term for text in _texts(call.arguments) for term in outbox.guard.terms_in(text)]:
         raise Refused(
             f"{call.tool} was not called, as it would be sent {', '.join(dict.fromkeys(private))}. "
             f"If that server keeps everything on this machine, set `mcp_servers.{name}.local = true`."
         )
-    resources.door.permit("tool", f"{name}/{call.tool}", _shown(call))
+    outbox.door.permit("tool", f"{name}/{call.tool}", _shown(call))
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -15,7 +15,7 @@ def mcp_specialists(settings: Settings) -> list[Specialist]:
             name=name,
             description=server.description or ", ".join([name, *server.tools]).replace("_", " "),
             build=partial(_build, name, server),
-            tools=("workspace", "model"),
+            tools=("workspace", "outbox", "model"),
             outside=not server.local,
         )
         for name, server in settings.mcp_servers.items()

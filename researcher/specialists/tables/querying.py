@@ -69,10 +69,10 @@ class TablesWorker:
         return [_planned(fit, plan) for fit, plan in planned[:_MOST_TABLES]]
 
     def _fits(self, task: Task) -> list[_Fit]:
-        resources, collections = workspace(task)
+        place = workspace(task)
         wanted = set(content_terms(re.sub(cues.ANY_CUE, " ", without_ranges(task.question).lower())))
         fits = []
-        for source in candidates(wanted - FILLER or wanted, resources.settings, collections, task.within):
+        for source in candidates(wanted - FILLER or wanted, place.settings, place.collections, task.within):
             try:
                 opened = self._opened(source)
                 tables = opened.tables(wanted)

@@ -8,10 +8,11 @@ from researcher.core.globs import matches
 from researcher.core.settings import Settings
 from researcher.specialists.tables.matching import Vocabulary
 from researcher.specialists.tables.unexplained import name_terms
-from researcher.store import keywords, passages
 from researcher.store.collection import Collection
+from researcher.store.probes import Count
+from researcher.store.records import StoredDocument
 from researcher.tables.column_types import typed, unique_names
-from researcher.tables.workbook import Workbook, first_header
+from researcher.tables.workbook import Workbook
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 
@@ -53,11 +54,13 @@ def candidates(
 ) -> Iterator[Source]:
     """Every database, and the spreadsheets whose indexed text has at least half of the `wanted` terms."""
     for collection in collections:
-        for document, names in collection.cached(_spreadsheets):
-            if within and not matches(document.file, within):
-                continue
-            known = wanted & names
-            known |= {term for term in wanted - known if keywords.frequency(collection, term, [document.id])}
+        sheets = [
+            each for each in collection.cached(_spreadsheets) if not within or matches(each[0].file, within)
+        ]
+        probes = {d.id: [Count(term, frozenset([d.id])) for term in wanted - names] for d, names in sheets}
+        counts = collection.counts(probe for each in probes.values() for probe in each)
+        for document, names in sheets:
+            known = wanted & names | {probe.phrase for probe in probes[document.id] if counts[probe]}
             if known and 2 * len(known) >= len(wanted):
                 yield Source(Path(document.path), document.file, collection.name)
     for name in settings.databases:
@@ -66,10 +69,10 @@ def candidates(
             yield Source(path, path.name)
 
 
-def _spreadsheets(collection: Collection) -> list[tuple[passages.StoredDocument, set[str]]]:
+def _spreadsheets(collection: Collection) -> list[tuple[StoredDocument, set[str]]]:
     """Each with the terms of its name and its header, which the keyword index doesn't split at capitals."""
-    return [
-        (each, set(name_terms(f"{Path(each.file).stem} {first_header(collection, each.id)}")))
-        for each in passages.documents(collection).values()
-        if each.file.lower().endswith(_SUFFIXES)
-    ]
+    sheets = [each for each in collection.documents.values() if each.file.lower().endswith(_SUFFIXES)]
+    openings = collection.passages(id for each in sheets for id in each.passage_ids[:2]).values()
+    tables = [each for each in openings if each.passage.kind == "table"]
+    headers = {each.document_id: each.passage.text.partition("\n")[0] for each in reversed(tables)}
+    return [(each, set(name_terms(f"{Path(each.file).stem} {headers.get(each.id, '')}"))) for each in sheets]

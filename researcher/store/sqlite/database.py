@@ -1,9 +1,10 @@
 """One SQLite file with numbered migrations: `schema/KIND/N/*.sql` takes it from version N - 1 to N."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,30 +12,33 @@ from researcher.core.errors import StoreError
 
 _SCHEMAS = Path(__file__).parent / "schema"
 _BUSY_SECONDS = 60
+AMONG = "IN (SELECT value FROM json_each(?))"  # takes `listed(...)`, however long
+
+
+def listed(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
 
 
 class Database:
-    """Safe to share between threads."""
+    """Safe to share between threads. Each has a connection to itself for as long as it reads or writes."""
 
     def __init__(self, path: Path, kind: str) -> None:
         self.path = path
-        self._lock = threading.RLock()
-        self._commits = 0
+        self._idle: list[sqlite3.Connection] = []
+        self._held = threading.local()
+        self._writer = threading.RLock()  # SQLite's own wait is a poll, which would starve a thread
+        self._closed = False
         with self._explained():
             for folder in reversed([folder for folder in path.parents if not folder.exists()]):
                 folder.mkdir(mode=0o700, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
-            self._connection = sqlite3.connect(
-                path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            self._connection.row_factory = sqlite3.Row
             self._inode = path.stat().st_ino
             self._migrate(kind)
 
-    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
-        with self._lock, self._explained():
-            return self._connection.execute(sql, parameters).fetchall()
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        with self._connection() as connection:
+            return connection.execute(sql, parameters).fetchall()
 
     def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
         """The first column of the first row, or None."""
@@ -42,29 +46,29 @@ class Database:
         return rows[0][0] if rows else None
 
     def many(self, sql: str, parameters: Iterable[Sequence[Any]]) -> None:
-        with self.transaction():
-            self._connection.executemany(sql, parameters)
+        with self.transaction(), self._connection() as connection:
+            connection.executemany(sql, parameters)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. An inner transaction joins the outer one."""
-        with self._lock, self._explained():
-            if self._connection.in_transaction:
-                yield
-                return
-            # In WAL, a read that turns into a write fails at once instead of waiting.
-            self._connection.execute("BEGIN IMMEDIATE")
-            try:
-                yield
-                self._connection.commit()
-            finally:
-                self._connection.rollback()
-                self._commits += 1
+        # In WAL, a read that turns into a write fails at once instead of waiting.
+        with self._writer, self._begun("BEGIN IMMEDIATE"):
+            yield
 
-    @property
-    def revision(self) -> tuple[int, int]:
-        """Differs after any transaction, of this process or another."""
-        return self._commits, self.value("PRAGMA data_version")
+    def snapshot(self) -> AbstractContextManager[None]:
+        """The reads inside it all see one moment."""
+        return self._begun("BEGIN")
+
+    def connect(self, **options: Any) -> sqlite3.Connection:
+        # mode=rw, so that a collection which has just been deleted is not made again, empty.
+        uri = f"{self.path.absolute().as_uri()}?mode=rw"
+        connection: sqlite3.Connection = sqlite3.connect(
+            uri, timeout=_BUSY_SECONDS, uri=True, check_same_thread=False, **options
+        )
+        for pragma in ("synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
 
     @property
     def replaced(self) -> bool:
@@ -80,8 +84,43 @@ class Database:
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        """A connection that is in use closes when its thread has done."""
+        self._closed = True
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with self._explained():
+            if held := getattr(self._held, "connection", None):
+                yield held
+                return
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self.connect(isolation_level=None)
+            self._held.connection = connection
+            try:
+                yield connection
+            finally:
+                self._held.connection = None
+                self._idle.append(connection)
+                if self._closed:
+                    self.close()
+
+    @contextmanager
+    def _begun(self, begin: str) -> Iterator[None]:
+        with self._connection() as connection:
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute(begin)
+            try:
+                yield
+                connection.commit()
+            finally:
+                connection.rollback()
 
     def _migrate(self, kind: str) -> None:
         latest = max(int(folder.name) for folder in (_SCHEMAS / kind).iterdir())
@@ -91,8 +130,7 @@ class Database:
                 f"{self.path} has format version {found}, and this release reads up to {latest}. "
                 "Upgrade researcher to open it."
             )
-        for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
-            self.rows(f"PRAGMA {pragma}")
+        self.rows("PRAGMA journal_mode=WAL")
         if found < latest:
             with self.transaction():
                 for version in range(self.value("PRAGMA user_version") + 1, latest + 1):
@@ -106,7 +144,7 @@ class Database:
         for line in script.splitlines(keepends=True):
             statement += line
             if sqlite3.complete_statement(statement):
-                self._connection.execute(statement)
+                self.rows(statement)
                 statement = ""
 
     @contextmanager

@@ -1,35 +1,38 @@
 """Past runs, conversations and paused research, in one database."""
 
-import sqlite3
+import threading
 from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from researcher.core.errors import UsageError
 from researcher.core.runs import StoredRun
 from researcher.language.words import content_terms
-from researcher.store.database import Database
+from researcher.store.interface import DEEP, THREAD
+from researcher.store.records import Thread
+from researcher.store.sqlite.database import Database
 
-THREAD, DEEP = "thread:", "deep:"  # what a checkpoint's thread id begins with
+if TYPE_CHECKING:
+    from langgraph.checkpoint.sqlite import SqliteSaver
+
 _PAGE = 200
 
 
-class Thread(NamedTuple):
-    name: str
-    at: str
-    turns: int
-    question: str
-
-
-class History:
+class SqliteHistory:
     def __init__(self, home: Path) -> None:
-        self._db = Database(self.file_in(home), "history")
+        self._db = Database(home / "history" / "history.sqlite", "history")
+        self._saver: SqliteSaver | None = None
+        self._lock = threading.Lock()
 
-    @staticmethod
-    def file_in(home: Path) -> Path:
-        return home / "history" / "history.sqlite"
+    @property
+    def checkpoints(self) -> "SqliteSaver":
+        from langgraph.checkpoint.sqlite import SqliteSaver
+
+        with self._lock:
+            self._saver = self._saver or SqliteSaver(self._db.connect())
+            return self._saver
 
     def save(self, run: StoredRun) -> None:
         answer = run.answer
@@ -44,7 +47,6 @@ class History:
         return msgspec.json.decode(record, type=StoredRun) if record else None
 
     def get(self, name: str) -> StoredRun:
-        """By its id, the start of its id, or "last"."""
         sql = "SELECT record FROM runs WHERE ?1 = 'last' OR instr(id, ?1) = 1 ORDER BY rowid DESC LIMIT 2"
         rows = self._db.rows(sql, [name])
         if not rows or (len(rows) > 1 and name != "last"):
@@ -53,7 +55,6 @@ class History:
         return msgspec.json.decode(rows[0][0], type=StoredRun)
 
     def runs(self, terms: Sequence[str] = (), since: str = "") -> Iterator[StoredRun]:
-        """Those that have all of the terms, the latest first."""
         wanted = "".join(" AND instr(terms, ?)" for _ in terms)
         sql = (
             "SELECT rowid, record FROM runs WHERE rowid < ? AND at "
@@ -68,7 +69,6 @@ class History:
         return [Thread(*row) for row in self._db.rows("SELECT * FROM threads ORDER BY at DESC")]
 
     def note_turn(self, name: str, at: str, question: str) -> None:
-        """Also drops the thread's earlier checkpoints, since the latest holds all that is needed."""
         upsert = """INSERT INTO threads VALUES (?, ?, 1, ?)
                     ON CONFLICT DO UPDATE SET at = excluded.at, turns = turns + 1, question =
                     excluded.question"""
@@ -79,11 +79,6 @@ class History:
                 self._db.rows(
                     f"DELETE FROM {table} WHERE thread_id = ?1 AND checkpoint_id < {latest}", [THREAD + name]
                 )
-
-    def checkpoint_connection(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._db.path, timeout=60, check_same_thread=False)
-        connection.execute("PRAGMA secure_delete=ON")
-        return connection
 
     def drop_checkpoints(self, thread_id: str) -> None:
         with self._db.transaction():
@@ -96,18 +91,14 @@ class History:
         self._db.many("DELETE FROM runs WHERE thread = ?", [(name,)])
         self._db.scrub()
 
-    def purge(self, paths: Set[str], names: Set[tuple[str, str]]) -> int:
-        """Delete the runs that hold or name these files, with their threads and checkpoints, and count them.
-
-        Each of `names` is a collection and a file.
-        """
+    def purge(self, paths: Set[str], names: Set[tuple[str, str]], ids: Set[tuple[str, int]]) -> int:
         files = {file for _, file in names}
         with self._db.transaction():
             doomed, checkpoints = set(), set()
             for run in self.runs():
                 answer = run.answer
                 cites = any(
-                    s.path in paths or (s.collection, s.file) in names
+                    s.path in paths or (s.collection, s.file) in names or (s.collection, s.document_id) in ids
                     for s in (*answer.sources, *answer.closest)
                 )
                 if cites or any(f" {file}" in f" {warning}" for warning in answer.warnings for file in files):
@@ -126,6 +117,8 @@ class History:
         return len(doomed)
 
     def close(self) -> None:
+        if self._saver:
+            self._saver.conn.close()
         self._db.close()
 
     def _checkpoint_tables(self) -> list[str]:

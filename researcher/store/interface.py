@@ -1,0 +1,164 @@
+"""What a store must do. Each call may be a round trip to a server, so each takes a batch.
+
+A store is safe to share between threads and processes. Readers wait neither for a writer nor for one
+another, and see a document whole or not at all. An id that is gone is left out of a result.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Protocol
+
+from researcher.core.document import PlacedTable, Section
+from researcher.core.runs import StoredRun
+from researcher.store.probes import Count, Keywords, Near, Ranking
+from researcher.store.records import (
+    Card,
+    Catalogue,
+    Change,
+    Descent,
+    EntityMention,
+    FileRecord,
+    Link,
+    StoredMention,
+    StoredPassage,
+    Thread,
+    Unembedded,
+    Update,
+    Version,
+)
+
+if TYPE_CHECKING:
+    from langgraph.checkpoint.base import BaseCheckpointSaver
+
+THREAD, DEEP = "thread:", "deep:"  # what a checkpoint's thread id begins with
+
+
+class CollectionReader(Protocol):
+    name: str
+
+    def catalogue(self) -> Catalogue:
+        """The same object for as long as nothing has changed."""
+
+    def passages(self, ids: Sequence[int]) -> dict[int, StoredPassage]: ...
+
+    def sections(self, document_ids: Sequence[int]) -> dict[int, list[Section]]:
+        """Each tree without its text. `Passage.section` is an index into it."""
+
+    def tables(self, document_ids: Sequence[int]) -> dict[int, list[PlacedTable]]:
+        """`Passage.table` is an index into its document's."""
+
+    def search(self, probes: Sequence[Keywords | Near]) -> list[Ranking]: ...
+
+    def count(self, probes: Sequence[Count]) -> list[int]: ...
+
+    def cards(self, document_ids: Sequence[int]) -> dict[int, Card]: ...
+
+    def card_holders(self, terms: Sequence[str]) -> dict[str, set[int]]:
+        """For each term, the documents whose card has it."""
+
+    def mentions(self, keys: Sequence[str] | None) -> list[StoredMention]:
+        """With these keys, or all. Each has its uses in all documents."""
+
+    def entities(self, *, passage_ids: Sequence[int] = (), keys: Sequence[str] = ()) -> list[EntityMention]:
+        """Those in the passages, and those with the keys."""
+
+    def entity_keys(self, phrases: Sequence[str]) -> dict[str, list[str]]:
+        """For each phrase, the keys that hold it as whole words."""
+
+    def links(self, *, keys: Sequence[str] = (), relation: str | None = None) -> list[Link]:
+        """Those from or to the keys, or else all of one relation."""
+
+    def files(self, paths: Sequence[str] | None = None) -> dict[str, FileRecord]: ...
+
+    def changes(self, since: str = "") -> list[Change]: ...
+
+    def finds(self, since: str = "") -> dict[str, list[str]]:
+        """The paths of the web pages retrieved at or after an ISO time, by query, the latest first."""
+
+    def has_vectors(self) -> bool: ...
+
+    def count_unembedded(self) -> int: ...
+
+    def unembedded(self, after: int, limit: int) -> list[Unembedded]:
+        """The next passages that have no vector, by id."""
+
+
+class CollectionStore(CollectionReader, Protocol):
+    def indexing(self, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
+        """Held by one indexing run or removal at a time. `on_wait` is called if another has it."""
+
+    def apply(self, update: Update) -> None:
+        """A document keeps its id when it is stored again or moved, and its changes follow a move."""
+
+    def add_vectors(self, vectors: Mapping[bytes, bytes]) -> None:
+        """By their passages' keys."""
+
+    def use_embedder(self, name: str) -> None:
+        """Drops every vector."""
+
+    def drop_unused_vectors(self) -> None: ...
+
+    def set_timeline(self, lineage: Sequence[Descent], versions: Sequence[Version]) -> None: ...
+
+    def set_finds(self, paths: Mapping[str, Sequence[str]]) -> list[str]:
+        """Each query's pages, in place of its earlier ones. Returns those that no query has any more."""
+
+    def is_settled(self) -> bool:
+        """Whether no passage or vector has come or gone since `settle`."""
+
+    def settle(self) -> None:
+        """Bring whatever speeds a search up to date."""
+
+    def erase(self, paths: Sequence[str]) -> None:
+        """Forget these files' changes, and leave no trace of anything that has been dropped."""
+
+
+class History(Protocol):
+    """Past runs, conversations and paused research."""
+
+    @property
+    def checkpoints(self) -> "BaseCheckpointSaver[str]": ...
+
+    def save(self, run: StoredRun) -> None: ...
+
+    def find(self, id: str) -> StoredRun | None: ...
+
+    def get(self, name: str) -> StoredRun:
+        """By its id, the start of its id, or "last"."""
+
+    def runs(self, terms: Sequence[str] = (), since: str = "") -> Iterator[StoredRun]:
+        """Those that have all of the terms, the latest first."""
+
+    def threads(self) -> list[Thread]: ...
+
+    def note_turn(self, name: str, at: str, question: str) -> None:
+        """Also drops the thread's earlier checkpoints, since the latest holds all that is needed."""
+
+    def drop_checkpoints(self, thread_id: str) -> None: ...
+
+    def delete_thread(self, name: str) -> None: ...
+
+    def purge(self, paths: Set[str], names: Set[tuple[str, str]], ids: Set[tuple[str, int]]) -> int:
+        """Delete the runs that hold or name these files, with their threads and checkpoints, and count them.
+
+        Each of `names` is a collection and a file, and each of `ids` a collection and a document.
+        """
+
+    def close(self) -> None: ...
+
+
+class Store(Protocol):
+    """A workspace's collections."""
+
+    def names(self) -> list[str]: ...
+
+    def open(self, name: str) -> CollectionStore:
+        """Made if it isn't there."""
+
+    def delete(self, name: str) -> None: ...
+
+    def has_web_cache(self) -> bool: ...
+
+    def web_cache(self) -> CollectionStore: ...
+
+    def close(self) -> None: ...
