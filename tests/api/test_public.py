@@ -48,7 +48,7 @@ FIELDS = {
     "ModelUsed": "step model prompt_tokens output_tokens seconds",
     "Finished": "answer",
 }
-SOURCE = "kind title collection file path url page section text score retrieved_at standing effective notes"
+SOURCE = "kind title collection file path url page section text score retrieved_at standing effective notes spans boxes"
 ANSWER = (
     "schema run id question resolved_question route route_reason status mode "
     "answer sources claims closest web_queries warnings error usage"
