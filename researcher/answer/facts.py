@@ -2,7 +2,7 @@
 
 import re
 
-from researcher.knowledge.mentions.extraction import find_spans
+from researcher.language.names import find_names
 from researcher.language.questions import Wanted
 from researcher.language.values import find_values
 from researcher.language.words import STOP_WORDS, terms
@@ -36,5 +36,5 @@ def facts_in(text: str, wanted: Wanted | None, question: str) -> tuple[str, ...]
         return tuple(each for each in _RECURRING.findall(text) if each.lower() not in question.lower())
     said = set(terms(question)) | STOP_WORDS
     kinds = {"person", "name", "organisation"} | ({"project"} if wanted == "name" else set())
-    names = [text[start:end] for kind, start, end in find_spans(text) if kind in kinds]
+    names = [name.text for name in find_names(text, lower_case=()) if name.kind in kinds]
     return tuple(name for name in names if not set(terms(name)) <= said)

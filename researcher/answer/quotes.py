@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from researcher.core.evidence import Evidence
+from researcher.language.dates import YEAR
+from researcher.language.quantities import digits_of
 from researcher.language.sentences import split_sentences
 
 _LEANS_BACK = re.compile(
@@ -68,7 +70,7 @@ def quotes_of(source: Evidence) -> Iterator[Quote]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return not any(re.fullmatch(r"\W*(?:[A-Z]{3} )?(?!(?:19|20)\d\d$)[\d.,]+\W*", cell) for cell in cells)
+    return not any(digits_of(cell) and not YEAR.fullmatch(cell) for cell in cells)
 
 
 def _labelled(header: list[str], cells: list[str]) -> str:

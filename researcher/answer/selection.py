@@ -10,6 +10,7 @@ from researcher.answer.facts import facts_in
 from researcher.answer.quotes import Quote, quotes_of
 from researcher.answer.sufficiency import answers
 from researcher.core.evidence import Evidence
+from researcher.language.names import find_names
 from researcher.language.questions import is_comparison, is_post, wanted_kind
 from researcher.language.words import content_terms, terms
 from researcher.models.encoders import Encoders
@@ -176,11 +177,12 @@ def _holders(quote: Quote, question: str, evidence: Sequence[Evidence]) -> list[
         return []
     found: list[Quote] = []
     for post in filter(is_post, quote.facts):
-        holder = re.compile(
-            r"([A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’-]+)+)(?:,| \(| (?:is|was|has been|"
-            rf"becomes|became|as))(?: \w+){{0,2}}? ?{re.escape(post)}"
+        holds = re.compile(
+            rf"(?:,| \(| (?:is|was|has been|becomes|became|as))(?: \w+){{0,2}}? ?{re.escape(post)}"
         )
         for other in (q for source in evidence for q in quotes_of(source) if q.text != quote.text):
-            if (match := holder.search(other.text)) and match[1] not in [f for q in found for f in q.facts]:
-                found.append(replace(other, facts=(match[1],)))
+            names = find_names(other.text, lower_case=()) if post in other.text else []
+            holder = next((n.text for n in names if " " in n.text and holds.match(other.text, n.end)), None)
+            if holder and holder not in [f for q in found for f in q.facts]:
+                found.append(replace(other, facts=(holder,)))
     return found[:2]

@@ -113,7 +113,7 @@ def _names_missing(
     for number in re.findall(r"\bNo\.? ?(\d+)\b", question):
         if not re.search(rf"(?:No\.? ?|#){number}\b", near):
             yield _NO_CODE
-    for name in (name[0] for name in names_in(question)):
+    for name in (part for each in names_in(question) for part in each.parts):
         own = content_terms(name)
         is_code = any(character.isdigit() for character in name) and not re.fullmatch(r"(?:FY|Q|H)\d+", name)
         if set(own) <= said or (not is_code and all(_is_spelt_like(term, said) for term in own)):
@@ -141,7 +141,9 @@ def _is_tied(name: str, text: str, evidence: Sequence[Evidence]) -> bool:
         for sentence in split_sentences(e.text)
         if name in sentence
     )
-    return any(other[0] in text and other[0] not in name for s in sentences for other in names_in(f"x {s}"))
+    return any(
+        other.text in text and other.text not in name for s in sentences for other in names_in(f"x {s}")
+    )
 
 
 def _is_particular(encoders: Encoders, library: Library, source: Evidence, name: str) -> bool:

@@ -63,7 +63,7 @@ class Checker:
         if swapped := _other_force(claim, premises):
             return Support(0.3 * covered, premises, f'the evidence says "{swapped}"')
         unnamed = [
-            n[0] for n in names_in(claim) if not any(t[:_STEM] in beginnings for t in content_terms(n[0]))
+            n.text for n in names_in(claim) if not any(t[:_STEM] in beginnings for t in content_terms(n.text))
         ]
         entailed, contradicted = _judge(self._entailer, claim, premises) if self._entailer else (0, 0)
         # Only the encoder can vouch for a name in other words, such as "the UK" for "Britain".

@@ -4,8 +4,12 @@ the passage.
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from researcher.core.document import Document, Passage
+from researcher.knowledge.mentions.extraction import Mention
+from researcher.language.dates import years_in
 from researcher.language.words import STOP_WORDS, terms
 from researcher.store.records import Card
 
@@ -13,15 +17,15 @@ _OPENING_CHARS = 1500
 _SAMPLE_CHARS = 100_000
 _MOST_NAMES = 12
 _LEAST_USES = 3
-_NAME_OR_YEAR = re.compile(r"\b(?:[A-ZÀ-ÖØ-Þ]\w+|(?:19|20)\d\d\b)")
 _CONTEXT_CHARS = 200
 _GLUE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d{4})(?=[A-Za-z])")
 
 
-def extract(document: Document, passages: list[Passage], file: str) -> Card:
+def extract(document: Document, passages: list[Passage], mentions: Sequence[Mention], file: str) -> Card:
     text = "\n".join(passage.text for passage in passages)[:_SAMPLE_CHARS]
     name = f"{document.title} {file.rpartition('.')[0]}"
-    names = _usual_names(text)
+    starts = [0, *accumulate(len(passage.text) + 1 for passage in passages)]
+    names = _usual_names(text, (m.text for m in mentions if m.end and starts[m.passage] + m.end <= len(text)))
     run_together = [word for word in names if len(word) > 3 and word in name.lower()]  # "ACMEFOODS.pdf"
     title = dict.fromkeys(terms(" ".join([name, unglued(name), *run_together])))
     return Card(list(title), terms(text[:_OPENING_CHARS]), terms(" ".join(names)))
@@ -39,8 +43,9 @@ def embedding_text(title: str, passage: Passage) -> str:
     return "\n".join([*lines, passage.text])
 
 
-def _usual_names(text: str) -> list[str]:
-    """The most used of the years, and of the words that are never written in lower case."""
+def _usual_names(text: str, named: Iterable[str]) -> list[str]:
+    """The most used of the years, and of the words of its names that are never written in lower case."""
     ordinary = STOP_WORDS | {word for word in text.split() if word.isalpha() and word.islower()}
-    uses = Counter(word for word in map(str.lower, _NAME_OR_YEAR.findall(text)) if word not in ordinary)
+    written = (word.lower() for word in re.findall(r"\w\w+", " ".join(named)) if word[0].isupper())
+    uses = Counter(word for word in written if word not in ordinary) + Counter(map(str, years_in(text)))
     return [word for word, count in uses.most_common(_MOST_NAMES) if count >= _LEAST_USES]

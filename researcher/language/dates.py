@@ -4,6 +4,7 @@ import calendar
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import Literal
 
 from researcher.language.words import fold
@@ -25,28 +26,32 @@ _MONTH_NAMES = """
 _LINES = [line.split() for line in _MONTH_NAMES.strip().splitlines()]
 MONTHS = {fold(name): number for number, names in enumerate(_LINES, 1) for name in names}
 _MONTH = rf"(?:{'|'.join(name for names in _LINES for name in names)})\b\.?"
-_YEAR = r"(?:1[0-9]|20)\d\d(?![.,]?\d)"
+YEAR = re.compile(r"(?:19|20)\d\d")  # a number that is likely one, with nothing else to say so
+_YEAR_IN_PROSE = r"(?:1[0-9]|20)\d\d(?![.,]?\d)"
+_GLUED_YEAR = re.compile(rf"(?:(?<!\d)|(?<=Q\d)){YEAR.pattern}(?!\d)|(?<=FY)\d\d(?!\d)")
 _NTH = r"(?:st|nd|rd|th|er|[.°º])?"
-_DATE = re.compile(
-    rf"""(?<![\w/.,$€£-])(?:
-      (?P<y1>{_YEAR})(?P<cut1>[-/])(?P<m1>\d\d)(?P=cut1)(?P<d1>\d\d)
-    | (?P<d2>\d\d?)(?P<cut2>[-/.])(?P<m2>\d\d?)(?P=cut2)(?P<y2>{_YEAR})
-    | (?P<d3>\d\d?){_NTH}[\s-](?:(?:day\s)?of\s|de\s)?(?P<m3>{_MONTH})(?:,?[\s-](?:de\s)?(?P<y3>{_YEAR}))?
-    | (?P<m4>{_MONTH})\s(?:(?:de\s|of\s)?(?P<y4>{_YEAR})|(?P<d4>\d\d?){_NTH}(?!\d)(?:,?\s(?P<y5>{_YEAR}))?)
-    | (?:FY\s?)?(?P<y6>{_YEAR})(?![/%]|-\d{{3}}\b)
-    )(?:(?!\w)|(?=T\d\d:))""",
-    re.VERBOSE | re.IGNORECASE,
+_TIME_AFTER = re.compile(r"(?:[ T][\d:.+Z-]+)?")
+# In prose these are as often a code, a verb or a span of years.
+_PERIOD = re.compile(
+    r"(?<![\w.,/-])(?:(?P<year>[1-9]\d{3})-(?P<number>0[1-9]|1[0-2])"
+    r"|(?P<which>this|last) (?P<unit>year|month)"
+    rf"|(?:(?a:(?P<month>{'|'.join(names[0] for names in _LINES)}))|q(?P<quarter>[1-4]))"
+    r"(?:,? (?:of )?(?P<of>[1-9]\d{3}))?)(?![\w/-]|[.,]\d)",
+    re.IGNORECASE,
 )
 _LEAP_YEAR = 4  # stands in where the text gives no year
+
+Order = Literal["day first", "month first"]
+Precision = Literal["day", "month", "quarter", "year", "yearless"]
 
 
 @dataclass(frozen=True, slots=True)
 class Dated:
-    """A day, a month or a year, from its first day to its last. "yearless" is like "19 January"."""
+    """A stretch of time, from its first day to its last. "yearless" is like "19 January"."""
 
     first: date
     last: date
-    precision: Literal["day", "month", "year", "yearless"]
+    precision: Precision
     start: int
     end: int
 
@@ -55,7 +60,31 @@ def find_dates(text: str) -> list[Dated]:
     """In reading order. 03/04/2026 is read day first, unless only the other way makes a date."""
     if not re.search(r"\d", text):
         return []
-    return [dated for match in _DATE.finditer(text) if (dated := _read(match))]
+    return [dated for match in _spellings(_YEAR_IN_PROSE).finditer(text) if (dated := _read(match))]
+
+
+def read_day(cell: str, order: Order | None = None) -> date | None:
+    """The day that is the whole of a cell, but for a time. `order` is its column's."""
+    match = _spellings(r"\d{4}").match(cell)  # 9999-12-31 is how a table says "never"
+    if not match or not _TIME_AFTER.fullmatch(cell, match.end()):
+        return None
+    dated = _read(match, order)
+    return dated.first if dated and dated.precision == "day" else None
+
+
+def find_periods(text: str, today: date) -> list[Dated]:
+    """Its dates, and what else names a period where one is expected: "March", "Q2 2026", "last year"."""
+    periods = [_period(match, today) for match in _PERIOD.finditer(text)]
+    found: list[Dated] = []
+    for dated in sorted(find_dates(text) + periods, key=lambda each: (each.start, -each.end)):
+        if not found or found[-1].end <= dated.start:
+            found.append(dated)
+    return found
+
+
+def years_in(text: str) -> list[int]:
+    """Those too that are part of a label, as in a file's name: "FY24", "Q32024", "report_2024"."""
+    return [int(year) + 2000 * (len(year) == 2) for year in _GLUED_YEAR.findall(text)]
 
 
 def full_dates(text: str) -> list[Dated]:
@@ -68,18 +97,55 @@ def spoken(iso: str) -> str:
     return f"{day.day} {_LINES[day.month - 1][0].title()} {day.year}"
 
 
-def _read(match: re.Match[str]) -> Dated | None:
+@cache
+def _spellings(year: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?<![\w/.,$€£-])(?:
+          (?P<y1>{YEAR.pattern}(?=\.)|{year})(?P<cut1>[-/.])(?P<m1>\d\d?)(?P=cut1)(?P<d1>\d\d?)
+        | (?P<d2>\d\d?)(?P<cut2>[-/.])(?P<m2>\d\d?)(?P=cut2)(?P<y2>{year})
+        | (?P<d3>\d\d?){_NTH}[\s-](?:(?:day\s)?of\s|de\s)?(?P<m3>{_MONTH})(?:,?[\s-](?:de\s)?(?P<y3>{year}))?
+        | (?P<m4>{_MONTH})\s(?:(?:de\s|of\s)?(?P<y4>{year})|(?P<d4>\d\d?){_NTH}(?!\d)(?:,?\s(?P<y5>{year}))?)
+        | (?:FY\s?)?(?P<y6>{year})(?![/%]|-\d{{3}}\b)
+        )(?:(?!\w)|(?=T\d\d:))""",
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def _read(match: re.Match[str], order: Order | None = None) -> Dated | None:
     parts = {name[0]: value for name, value in match.groupdict().items() if value}
     year, day = int(parts.get("y", _LEAP_YEAR)), int(parts.get("d", 1))
-    if "m" not in parts:
-        return Dated(date(year, 1, 1), date(year, 12, 31), "year", *match.span())
-    month = int(parts["m"]) if parts["m"].isdigit() else MONTHS.get(fold(parts["m"]).rstrip("."), 0)
-    if month > 12 and match["m2"]:
+    written = parts.get("m", "1")
+    month = int(written) if written.isdigit() else MONTHS.get(fold(written).rstrip("."), 0)
+    # Nobody who puts the month first writes dots.
+    if match["m2"] and (order == "month first" and match["cut2"] != "." if order else month > 12):
         day, month = month, day
     try:
         first = date(year, month, day)
     except ValueError:
         return None
+    if "m" not in parts:
+        return _months(year, 1, 12, "year", match)
     if "d" not in parts:
-        return Dated(first, first.replace(day=calendar.monthrange(year, month)[1]), "month", *match.span())
+        return _months(year, month, month, "month", match)
     return Dated(first, first, "day" if "y" in parts else "yearless", *match.span())
+
+
+def _period(match: re.Match[str], today: date) -> Dated:
+    if match["unit"]:
+        back = match["which"].casefold() == "last"
+        if match["unit"].lower() == "year":
+            return _months(today.year - back, 1, 12, "year", match)
+        year, before = divmod(today.year * 12 + today.month - 1 - back, 12)
+        return _months(year, before + 1, before + 1, "month", match)
+    given = match["year"] or match["of"]
+    precision: Precision = "yearless" if not given else "quarter" if match["quarter"] else "month"
+    if match["quarter"]:
+        last = 3 * int(match["quarter"])
+        return _months(int(given or _LEAP_YEAR), last - 2, last, precision, match)
+    month = MONTHS[match["month"].lower()] if match["month"] else int(match["number"])
+    return _months(int(given or _LEAP_YEAR), month, month, precision, match)
+
+
+def _months(year: int, first: int, last: int, precision: Precision, match: re.Match[str]) -> Dated:
+    end = date(year, last, calendar.monthrange(year, last)[1])
+    return Dated(date(year, first, 1), end, precision, *match.span())

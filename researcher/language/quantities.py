@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from researcher.language import currencies
+from researcher.language.currencies import BEFORE_FIGURE, CODE, SIGN, currency_of, has_decimal_comma
+from researcher.language.digits import RUN, DecimalMark, read_as_grouped, read_digits
+
 Kind = Literal["number", "amount", "percentage", "duration"]
 
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """`unit` is a currency code, "%", a singular unit of time ("day", "business day"), or empty."""
+    """`unit` is a currency code, "%", a singular unit of time ("day", "business day"), or empty.
+
+    A cell's number keeps whatever mark stands beside it, such as "°".
+    """
 
     kind: Kind
     value: Decimal
@@ -29,16 +36,9 @@ _WORDS = {word: n for n, word in enumerate(_UNITS.split())} | {
 }
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mm": 10**6, "mln": 10**6, "b": 10**9, "bn": 10**9}
-_CODES = "USD EUR GBP CHF JPY CNY RMB CAD AUD NZD SEK NOK DKK PLN CZK HUF INR BRL MXN ZAR SGD HKD KRW AED"
-_SIGNS = {"US$": "USD", "C$": "CAD", "A$": "AUD", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
-_CURRENCY_NAMES = {
-    "dollar": "USD",
-    "euro": "EUR",
-    "pound": "GBP",
-    "franc": "CHF",
-    "yen": "JPY",
-    "rupee": "INR",
-}
+# These follow the digits with or without a space, as the short ones may in an amount.
+_OTHER_SCALES = {"mio": 10**6, "millione": 10**6, "millioni": 10**6, "lakh": 10**5, "crore": 10**7}
+_ALL_SCALES = _SCALES | _SHORT_SCALES | _OTHER_SCALES
 
 # "(?a:" because "ı" would match "i" when case is ignored, and then be missing from the tables.
 _SMALL = (
@@ -48,27 +48,35 @@ _SCALE = rf"(?a:{'|'.join(_SCALES)})\b"
 _IN_WORDS = rf"(?:{_SMALL}|a(?= {_SCALE}))(?:[- ]{_SCALE}(?:(?: and)?[- ]{_SMALL})?){{0,8}}"
 _IN_DIGITS = (
     r"\d{1,3}(?:[\u00a0\u202f\u2009'’]\d{3}){1,6}(?:[.,]\d{1,6})?"
-    r"|\d{1,3}(?: \d{3}){1,6}(?:[.,]\d{1,2})?(?= ?(?:€|EUR|CHF|euro|kr))"  # or it is two numbers
+    r"|\d{1,3}(?: \d{3}){1,6}(?:[.,]\d{1,2})?(?= ?(?:€|EUR|CHF|euro|kr|zł))"  # or it is two numbers
+    r"|(?:(?<=€)|(?<=€ )|(?<=EUR |CHF ))\d{1,3}(?: \d{3}){1,6}(?:[.,]\d{1,2})?"
     r"|\d{1,24}(?:[.,]\d{1,12}){0,7}"
 )
-_CODE = rf"(?-i:{'|'.join(_CODES.split())})"
-_SIGN = "|".join(map(re.escape, _SIGNS))
 _NUMBER = re.compile(
-    rf"(?P<minus>(?<![^\s(|])[-−])?(?:(?P<currency>{_SIGN}|\b{_CODE}|\beuros?)\s?|(?<!\w)(?<!\d[.,]))"
+    rf"(?P<minus>(?<![^\s(|])[-−])?(?:(?P<currency>{BEFORE_FIGURE})\s?|(?<!\w)(?<!\d[.,]))"
     rf"(?:(?P<digits>{_IN_DIGITS})(?![.,]?\d)|(?P<words>{_IN_WORDS}))",
     re.IGNORECASE,
 )
-_LONG_SCALE = re.compile(rf"[\s-]({_SCALE})", re.IGNORECASE)
-_SHORT_SCALE = re.compile(rf"({'|'.join(_SHORT_SCALES)})\b", re.IGNORECASE)
+SCALE = rf"(?ai:{'|'.join(_ALL_SCALES)})\b(?:(?<=[Mm]io)\.(?= ))?"
+_SCALE_AFTER = re.compile(rf"(?P<gap>[\s-]?)(?P<word>{SCALE})")
 # Contracts say a figure twice: "sixty (60) days", "five percent (5%)", "30 (thirty) days".
-_ECHO = re.compile(rf"\s?\((?:(?:{_SIGN})?[\d.,]{{1,24}}\s?%?|{_IN_WORDS})\)", re.IGNORECASE)
+_ECHO = re.compile(rf"\s?\((?:(?:{SIGN})?[\d.,]{{1,24}}\s?%?|{_IN_WORDS})\)", re.IGNORECASE)
 _UNIT = re.compile(
     r"[\s-]?(?:(?P<percent>%|per\s?cent(?:age points?)?\b)"
-    rf"|(?P<currency>(?:{_SIGN}|{_CODE}\b)(?!\s?\d)|(?:U\.?S\.? )?(?P<name>{'|'.join(_CURRENCY_NAMES)})s?\b)"
+    rf"|(?P<currency>(?:{SIGN}|{CODE}\b)(?!\s?\d)|(?:U\.?S\.? )?(?P<name>{currencies.NAME}))"
     r"|(?:(?:full|consecutive|further|additional|more|clear|calendar|(?P<business>business|working))[\s-]){0,3}"
     r"(?P<time>second|minute|hour|day|night|week|fortnight|month|quarter|year|decade)s?\b)",
     re.IGNORECASE,
 )
+# A cell holds one figure, so its spaces group, its brackets mean minus, and any mark is its unit.
+_MARK = r"[^\w\s.,()+−-]"
+_CELL = re.compile(
+    rf"(?P<sign>[-−(])?(?P<before>{BEFORE_FIGURE}|{_MARK}|[A-Z]{{3}}(?= ))?\s?(?P<inner>[-−+(])?"
+    rf"(?P<digits>\d(?:[\d.,'’\s]{{0,24}}\d)?)(?:\s?(?P<scale>{SCALE}))?\)?"
+    rf"\s?(?P<after>{_MARK}|[A-Z]{{3}}|{currencies.NAME})?\)?"
+)
+_RUN = re.compile(RUN)
+_PLAINLY_SCALED = re.compile(rf"[\s-]{_SCALE}|(?:{'|'.join(_SHORT_SCALES)})\b", re.IGNORECASE)
 
 
 def find_quantities(text: str) -> list[Quantity]:
@@ -82,21 +90,63 @@ def find_quantities(text: str) -> list[Quantity]:
     return found
 
 
+def read_figure(cell: str, mark: DecimalMark | None = None) -> Quantity | None:
+    """The figure in digits that is the whole of a cell. `mark` is its column's decimal mark."""
+    if not (match := _CELL.fullmatch(cell)):
+        return None
+    beside = [each for each in (match["before"], match["after"]) if each]
+    units = {currency_of(each) for each in beside}
+    is_money = any(map(currencies.is_currency, beside))
+    if len(units) > 1 or (match["scale"] and not is_money):  # "4K" is as likely a label
+        return None
+    unit, scale = "".join(units), _worth(match["scale"]) if match["scale"] else 1
+    if (value := _from_digits(match["digits"], unit, scale, mark)) is None:
+        return None
+    value *= -scale if match["sign"] or match["inner"] in ("-", "−", "(") else scale
+    kind: Kind = "amount" if is_money else "percentage" if unit == "%" else "number"
+    return Quantity(kind, value, unit, 0, len(cell))
+
+
+def digits_of(cell: str) -> str | None:
+    """As they are written, if the whole cell has the shape of a figure."""
+    return match["digits"] if (match := _CELL.fullmatch(cell)) else None
+
+
+def every_reading(text: str) -> set[tuple[Decimal, int, int]]:
+    """Each number with its span, in every way that it could be meant: "1.250" is both 1250 and 1.25."""
+    quantities = find_quantities(text)
+    found = {(each.value, each.start, each.end) for each in quantities}
+    for run in _RUN.finditer(text):
+        value, (start, end) = read_as_grouped(run[0]), run.span()
+        if text[end : end + 2].rstrip(" ,.?!)") in ("m", "M"):  # metres, or millions
+            found.add((value * 10**6, start, end + 1))
+        around = [each.value for each in quantities if each.start <= start < each.end]
+        if not around and (scale := _SCALE_AFTER.match(text, end)):  # ill formed, or in no known unit
+            found.add((value * _worth(scale["word"]), start, scale.end()))
+        # "2 million" is not 2. But "2 lakh" and "2 500 million" may be: indexes of format 1 hold them so.
+        plainly = " " not in run[0] and _PLAINLY_SCALED.match(text, end)
+        if not (plainly and any(each >= 1000 * value for each in around)):
+            found.add((value, start, end))
+        if not plainly and _SCALE_AFTER.match(text, end):
+            found.add((read_digits(run[0]) or value, start, end))
+    return found
+
+
 def _read(text: str, match: re.Match[str]) -> Quantity | None:
-    currency = _currency(match["currency"]) if match["currency"] else ""
+    currency = currency_of(match["currency"]) if match["currency"] else ""
     scale, end = _scale(text, match.end(), bool(currency))
     end = _after_echo(text, end)
     unit = None if currency else _UNIT.match(text, end)
     if unit:
         end = _after_echo(text, unit.end())
-        currency = _currency(unit["name"] or unit["currency"]) if unit["currency"] else ""
-    elif text[end : end + 1].isalpha():  # "3rd", "5G"
+        currency = currency_of(unit["name"] or unit["currency"]) if unit["currency"] else ""
+    elif text[end : end + 1].isalpha() and not currency:  # "3rd" and "5G", unlike "£900pa"
         return None
 
     if match["words"]:
         value: Decimal | None = Decimal(_from_words(match["words"]))
     else:
-        value = _from_digits(match["digits"], dot_groups=scale == 1 and currency in {"EUR", "DKK", "BRL"})
+        value = _from_digits(match["digits"], currency, scale)
     if value is None:
         return None
     value *= -scale if match["minus"] else scale
@@ -112,13 +162,23 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
 
 
 def _scale(text: str, end: int, is_money: bool) -> tuple[int, int]:
-    if long := _LONG_SCALE.match(text, end):
-        return _SCALES[long[1].casefold()], long.end()
-    short = _SHORT_SCALE.match(text, end)
-    # Without a currency, "5m" is as likely a length, and "4b" a clause.
-    if short and (is_money or short[1].casefold() in {"k", "bn", "mln"} or _UNIT.match(text, short.end())):
-        return _SHORT_SCALES[short[1].casefold()], short.end()
-    return 1, end
+    if not (scale := _SCALE_AFTER.match(text, end)):
+        return 1, end
+    word = scale["word"].lower()
+    if word in _SHORT_SCALES:
+        # Without a currency, "5m" is as likely a length, and "4b" a clause.
+        unit = _UNIT.match(text, scale.end())
+        if scale["gap"]:
+            is_scale = scale["gap"] != "-" and word != "b" and bool(is_money or (unit and unit["currency"]))
+        else:
+            is_scale = is_money or word in {"k", "bn", "mln"} or bool(unit)
+        if not is_scale:
+            return 1, end
+    return _worth(word), scale.end()
+
+
+def _worth(scale: str) -> int:
+    return _ALL_SCALES[scale.lower().rstrip(".")]
 
 
 def _after_echo(text: str, end: int) -> int:
@@ -128,11 +188,6 @@ def _after_echo(text: str, end: int) -> int:
     if echo and before.isalpha() == any(character.isdigit() for character in echo[0]):
         return echo.end()
     return end
-
-
-def _currency(written: str) -> str:
-    name = written.casefold().removesuffix("s")
-    return _SIGNS.get(written.upper()) or _CURRENCY_NAMES.get(name) or written.upper()
 
 
 def _from_words(words: str) -> int:
@@ -147,18 +202,5 @@ def _from_words(words: str) -> int:
     return total + group
 
 
-def _from_digits(digits: str, *, dot_groups: bool) -> Decimal | None:
-    """None for what only looks like a number, such as "12.2.3". `dot_groups` reads "1.250" as 1250."""
-    digits = re.sub(r"[^\d.,]", "", digits)
-    separators, parts = re.findall("[.,]", digits), re.split("[.,]", digits)
-    if not separators:
-        return Decimal(digits)
-    if len(separators) == 1:
-        groups = len(parts[1]) == 3 and len(parts[0]) <= 3 and int(parts[0]) > 0
-        has_fraction = not (groups and (separators == [","] or dot_groups))
-    else:
-        has_fraction = separators[-1] != separators[0]
-    whole, fraction = (parts[:-1], "." + parts[-1]) if has_fraction else (parts, "")
-    if len(whole) > 1 and (len(whole[-1]) != 3 or any(len(part) > 3 for part in whole)):
-        return None
-    return Decimal("".join(whole) + fraction)
+def _from_digits(digits: str, currency: str, scale: int, mark: DecimalMark | None = None) -> Decimal | None:
+    return read_digits(digits, mark, dot_groups=scale == 1 and has_decimal_comma(currency))

@@ -3,9 +3,10 @@
 import re
 from typing import Literal
 
-from researcher.language.dates import MONTHS
+from researcher.language.dates import MONTHS, find_dates
+from researcher.language.names import Name, find_names
 from researcher.language.references import find_references
-from researcher.language.words import STOP_WORDS, content_terms, fold
+from researcher.language.words import STOP_WORDS, blanked, content_terms, fold
 
 Wanted = Literal["amount", "percentage", "duration", "number", "date", "person", "name"]
 
@@ -39,8 +40,6 @@ _WANTED: list[tuple[Wanted, str]] = [
     ),
 ]
 _PATTERNS = [(kind, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)) for kind, pattern in _WANTED]
-_NAME_WORD = r"(?:[A-ZÀ-Þ]\w*(?:[-_/&]\w+)*)"
-_NAME = re.compile(rf"(?<![\w'’]){_NAME_WORD}(?: {_NAME_WORD})*")
 _COMPARING = re.compile(
     r"\b(?:compar\w+|contrast|differ\w*|versus|vs|both|each|respectively)\b", re.IGNORECASE
 )
@@ -62,26 +61,20 @@ def wanted_kind(question: str) -> Wanted | None:
     return next((kind for kind, pattern in _PATTERNS if pattern.search(question)), None)
 
 
-def names_in(question: str) -> list[re.Match[str]]:
-    """Its capitalised names and codes, less a sentence's first word, months and the numbers of clauses."""
-    masked = list(question)
-    blanks = [(r.start, r.end) for r in find_references(question)]
-    for word in re.finditer(_NAME_WORD, question):
-        # After a colon, only a sentence has a capital for coming first: "notice: Acme" names Acme.
-        stops = ".?!" if _NAME.fullmatch(question[word.start() :].rstrip(".? ")) else ".?!:"
-        opens = (
-            question[: word.start()].rstrip()[-1:] in stops and word[0][1:].islower() and word[0].isalpha()
-        )
-        if (
-            opens
-            or (word.start() == 0 and len(word[0]) == 1)
-            or fold(word[0]) in MONTHS
-            or (fold(word[0]) in STOP_WORDS and word[0] != "US")
-        ):
-            blanks.append(word.span())
-    for start, end in blanks:
-        masked[start:end] = "~" * (end - start)
-    return [] if question.isupper() and " " in question else list(_NAME.finditer("".join(masked)))
+def names_in(question: str) -> list[Name]:
+    """Its names and codes, as a document's are found, less what is a date or the number of a clause."""
+    if question.isupper() and " " in question:
+        return []
+    taken = [(reference.start, reference.end) for reference in find_references(question)]
+    taken += [(dated.start, dated.end) for dated in find_dates(question) if dated.precision != "year"]
+    return [name for name in find_names(blanked(question, taken)) if not _is_plain(name.text)]
+
+
+def _is_plain(name: str) -> bool:
+    """Has its capitals by the rules of grammar: "I'm", "March"."""
+    return name != "US" and all(
+        word in STOP_WORDS or word in MONTHS for word in re.split("[ '’]", fold(name))
+    )
 
 
 def is_post(name: str) -> bool:
@@ -113,9 +106,9 @@ def sides_of(question: str) -> list[str]:
         for other in reversed(names):
             if other is not name:
                 before = re.sub(
-                    r"(?:,|\s(?:and|or|with|to|from|vs\.?|versus))?(?: the)?\s$", " ", text[: other.start()]
+                    r"(?:,|\s(?:and|or|with|to|from|vs\.?|versus))?(?: the)?\s$", " ", text[: other.start]
                 )
-                after = re.sub(r"^(?:['’]s)?(?:,| and| or| vs\.?| versus)?", "", text[other.end() :])
+                after = re.sub(r"^(?:['’]s)?(?:,| and| or| vs\.?| versus)?", "", text[other.end :])
                 text = before + after
         sides.append(" ".join(_COMPARING.sub("", text).split()))
     return sides
@@ -127,7 +120,7 @@ def parts_of(question: str) -> list[str]:
     parts = [part for part in parts if content_terms(part)][:_MOST_PARTS]
     if len(parts) < 2 or not all(_ASKS.match(part) for part in parts):
         return [question]
-    subject = ", ".join(name[0] for name in names_in(parts[0]))
+    subject = ", ".join(name.text for name in names_in(parts[0]))
     refers_back = re.compile(r"\b(?:it|its|they|their|them|that)\b")
     return [
         f"{p} ({subject})?" if subject and not names_in(p) and refers_back.search(p) else f"{p}?"

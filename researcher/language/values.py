@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from researcher.language.dates import find_dates
 from researcher.language.quantities import find_quantities
 from researcher.language.references import find_references
+from researcher.language.words import blanked
 
 _CLOCK = re.compile(r"\b\d\d?(?::\d\d(?:\s?[ap]\.?m\b)?|(?:\.\d\d)?\s?[ap]\.?m\b)", re.IGNORECASE)
 _NO_VALUE = re.compile(
@@ -29,24 +30,15 @@ def find_values(text: str) -> list[Value]:
     """In reading order."""
     taken = [match.span() for match in _NO_VALUE.finditer(text)]
     taken += [(reference.start, reference.end) for reference in find_references(text)]
-    text = _blanked(text, taken)
+    text = blanked(text, taken)
     with_units = {(q.start, q.end) for q in find_quantities(text) if q.kind != "number"}
     found = [Value("time", re.sub(r"\W", "", m[0].lower()), "", *m.span()) for m in _CLOCK.finditer(text)]
-    text = _blanked(text, [(value.start, value.end) for value in found])
+    text = blanked(text, [(value.start, value.end) for value in found])
     found += [
         Value("date", d.first, d.precision, d.start, d.end)
         for d in find_dates(text)
         if d.precision != "year" or not any(start <= d.start < end for start, end in with_units)
     ]
-    text = _blanked(text, [(value.start, value.end) for value in found])
+    text = blanked(text, [(value.start, value.end) for value in found])
     found += [Value(q.kind, q.value, q.unit, q.start, q.end) for q in find_quantities(text)]
     return sorted(found, key=lambda value: value.start)
-
-
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
-    if not spans:
-        return text
-    characters = list(text)
-    for start, end in spans:
-        characters[start:end] = "~" * (end - start)
-    return "".join(characters)

@@ -17,6 +17,8 @@ _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 _ACCENT = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u065f]")
 _NUMBER_DRESSING = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|\.00\b(?!\.\d))")
 
+CAPITAL = "A-Z" + "".join(c for c in map(chr, (*range(0xC0, 0x530), *range(0x1E00, 0x1F00))) if c.isupper())
+
 STOP_WORDS = frozenset(
     """
     a about all also am an and any anyone anything are as at be been being both but by can could d did do
@@ -76,6 +78,13 @@ def is_unspaced(text: str) -> bool:
 
 def _pairs(run: str) -> list[str]:
     return [run[start : start + 2] for start in range(max(1, len(run) - 1))]
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """With no word left in the spans, and every other word where it was."""
+    for start, end in spans:
+        text = text[:start] + "~" * (end - start) + text[end:]
+    return text
 
 
 def is_english(text: str) -> bool:

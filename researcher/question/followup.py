@@ -71,7 +71,10 @@ def resolve(library: Library, question: str, turns: Sequence[Turn]) -> Resolved:
     rest = question[opening.end() :].strip(" ?.") if opening else question
     if other := _THE_OTHER.search(question):
         earlier = [
-            n[0] for turn in reversed(turns) for n in names_in(turn.resolved.wording) if n[0] not in previous
+            n.text
+            for turn in reversed(turns)
+            for n in names_in(turn.resolved.wording)
+            if n.text not in previous
         ]
         if earlier:
             rest, question = (text.replace(other[0], earlier[0]) for text in (rest, question))
@@ -135,7 +138,7 @@ def _typed(last: Turn, question: str) -> str:
 
 
 def _subject(question: str) -> str:
-    return ", ".join(dict.fromkeys(name[0] for name in names_in(question))) or _topic(question)
+    return ", ".join(dict.fromkeys(name.text for name in names_in(question))) or _topic(question)
 
 
 def _topic(question: str) -> str:
@@ -157,7 +160,7 @@ def _swapped(previous: str, fragment: str) -> str | None:
     finders = (
         lambda text: [(r.start, r.end) for r in find_references(text)],
         lambda text: [(d.start, d.end) for d in find_dates(text)],
-        lambda text: [name.span() for name in names_in(text)],
+        lambda text: [(name.start, name.end) for name in names_in(text)],
         lambda text: [number.span() for number in re.finditer(r"\d+", text)],
     )
     for find in finders:

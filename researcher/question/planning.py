@@ -36,7 +36,7 @@ def plan(
     question: str, collections: Sequence[Collection], model: ChatModel | None, most: int, report: Reporter
 ) -> list[tuple[str, bool]]:
     """Each question, and whether it borrows a document's words, so that it must stay on this machine."""
-    sides, names = sides_of(question), [name[0] for name in names_in(question)]
+    sides, names = sides_of(question), [name.text for name in names_in(question)]
     if sides and (listed := _ASPECTS.search(question)):
         aspects = re.split(r",\s*(?:and\s+)?|\s+and\s+", listed[1] or listed[2])
         return [

@@ -101,7 +101,7 @@ class _Walk:
         unsaid, rest = self._unsaid(said), without(self._question, said)
         vector = self._encoders.embedder_for(collection).embed_query(rest)
         cosines = {id: float(each @ vector) for id, each in collection.vectors(links).items()}
-        reached = ", ".join(n[0] for n in names_in(self._question) if set(content_terms(n[0])) <= said)
+        reached = ", ".join(n.text for n in names_in(self._question) if set(content_terms(n.text)) <= said)
         steps = []
         for step in map(Hit, collection.evidence(links)):
             if all(step.document_id != earlier.document_id for earlier in chain):

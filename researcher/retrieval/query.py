@@ -8,12 +8,13 @@ from typing import Self
 
 from researcher.core.settings import Settings
 from researcher.language.dates import find_dates
+from researcher.language.digits import GROUPED
 from researcher.language.words import STOP_WORDS, content_terms, terms, words
 
 _EXACT = re.compile(
     r"[\"“«]([^\"“”«»]{3,80})[\"”»]"
     r"|(?<![\w/-])((?=[\w/-]{0,30}\d)(?=[\d/_-]{0,30}[A-Za-z])[A-Za-z\d]{1,20}(?:[_/-][A-Z\d]{1,20}){1,6}"
-    r"|[A-Z]{1,6}\d{3,20}[A-Z\d]{0,9}|\d{1,3}(?:[,.]\d{3}){1,5}|\d{5,20})(?![\w/-])"
+    rf"|[A-Z]{{1,6}}\d{{3,20}}[A-Z\d]{{0,9}}|{GROUPED}|\d{{5,20}})(?![\w/-])"
 )
 _WHEN = re.compile(
     r"\b(?:on|in|as of|as at|at|during|from|for|under|the|nel|il|am|im|en|le)\s$", re.IGNORECASE

@@ -7,6 +7,8 @@ from collections.abc import Collection as Many
 from dataclasses import dataclass, field
 
 from researcher.knowledge.cards import unglued
+from researcher.language.dates import years_in
+from researcher.language.names import find_names
 from researcher.language.questions import names_in
 from researcher.language.words import content_terms, fold, terms
 from researcher.retrieval.query import exact_phrases, without
@@ -19,8 +21,6 @@ _SURE = 1.2  # in terms that each fit one document alone
 _DISTINCTIVE = 0.25
 _SHORTLIST, _MOST_DOCUMENTS = 60, 6
 _SHARPNESS = 4
-_NAME = re.compile(r"(?<![.?!;] )(?<!^)\b[A-ZÀ-Þ\d][\w&.-]*|\b\w*[A-Z\d]\w*[A-Z\d]\w*")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<=FY)\d\d(?!\d)|(?<=Q\d)20\d\d")
 _KINDS = frozenset(terms("agreement contract policy lease report document guide manual handbook minutes"))
 
 
@@ -65,7 +65,7 @@ def names_borne(collection: Collection, question: str, document_id: int) -> str:
     document = collection.documents.get(document_id)
     parties = collection.catalogue.parties.get(document_id, frozenset())
     borne = set(terms(f"{document.title} {document.file} {' '.join(parties)}")) if document else set()
-    names = [name[0] for name in names_in(question) if set(content_terms(name[0])) <= borne]
+    names = [part for name in names_in(question) for part in name.parts if set(content_terms(part)) <= borne]
     # A party is known by its first word in any letter case.
     firsts = {party.partition(" ")[0] for party in parties}
     return ", ".join(names or [word for word in re.findall(r"\w+", question) if fold(word) in firsts])
@@ -82,10 +82,11 @@ def _candidate_terms(question: str) -> tuple[set[str], set[str]]:
     """
     # A code is searched for, wherever it stands. Of several years, the report of the last covers the others.
     codes = {term for phrase in exact_phrases(question, quotations=False) for term in phrase.split()}
-    years = {year.rjust(4, "_").replace("__", "20") for year in _YEAR.findall(question)}
+    years = set(map(str, years_in(question)))
     plain = re.sub(r"\bFY\s?\d+", " ", question)
-    written = " ".join(_NAME.findall(plain))
-    as_names, run = set(terms(written)) | years, list[str]()
+    numbered = {term for term in terms(plain) if not term.isalpha()}  # "Amendment 2", "3M"
+    written = " ".join(name.text for name in find_names(plain))
+    as_names, run = set(terms(written)) | numbered | years, list[str]()
     for word in plain.split():
         run = [*run, *content_terms(word)] if content_terms(word) else []
         if _KINDS.intersection(run[-1:]):

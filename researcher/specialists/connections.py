@@ -12,7 +12,7 @@ _MOST_LINKS = 8
 
 
 def gather(task: Task) -> list[Evidence]:
-    names = [name[0] for name in names_in(task.question)][:2]
+    names = [name.text for name in names_in(task.question)][:2]
     for collection in workspace(task).collections if names else ():
         named = [entity for name in names if (entity := find_entity(collection, name))]
         if len(named) < len(names):

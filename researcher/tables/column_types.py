@@ -3,17 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
 from researcher.core.document import Table
+from researcher.language.dates import read_day
+from researcher.language.digits import decimal_mark
+from researcher.language.quantities import digits_of, read_figure
 from researcher.tables.workbook import Cell
 
-_NUMBER = re.compile(
-    r"(?P<minus>[-−(])?(?P<before>[^\w\s.,()+−-]|[A-Z]{3} )? ?(?P<inner>[-−+])?"
-    r"(?P<digits>\d[\d.,'’ \u00a0\u202f]{0,24}?) ?(?P<after>[^\w\s.,()+−-]|[A-Z]{3})?\)?"
-)
-_DECIMAL_COMMA = re.compile(r"[\d.]+,(?:\d\d?|\d{4,})|\d+(?:\.\d{3})+,\d+|\d+(?:\.\d{3}){2,}")
-_DATE = re.compile(r"(\d{1,4})([-./])(\d\d?)\2(\d{1,4})(?:[ T][\d:.+Z-]+)?")
+_CODE = re.compile(r"0\d+|\d{16,}")
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum:?|.{1,30} (?:sub)?total", re.IGNORECASE)
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "null"}
 _MOSTLY = 0.8
@@ -61,40 +58,26 @@ def _is_total(row: Sequence[str]) -> bool:
     """Its label is its only word, or a firm called "Total" would be taken for one."""
     if "total" not in (text := "".join(row).lower()) and "sum" not in text:
         return False  # the usual case, and far quicker
-    labels = [cell for cell in row if cell and not _NUMBER.fullmatch(cell) and cell.lower() not in _BLANKS]
+    labels = [cell for cell in row if cell and not digits_of(cell) and cell.lower() not in _BLANKS]
     return len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))
 
 
 def _numbers(cells: set[str]) -> dict[str, Cell]:
-    matches = [match for cell in cells if (match := _NUMBER.fullmatch(cell))]
-    units = {unit.strip() for match in matches for unit in (match["before"], match["after"]) if unit}
+    digits = {cell: found for cell in cells if (found := digits_of(cell))}
+    mark = decimal_mark(digits.values())
+    figures = {cell: figure for cell in digits if (figure := read_figure(cell, mark))}
+    units = {figure.unit for figure in figures.values()} - {""}
     # Euros can't be added to dollars, and "007" is a code.
-    if len(units) > 1 or any(re.fullmatch(r"0\d+|\d{16,}", match["digits"]) for match in matches):
+    if len(units) > 1 or any(map(_CODE.fullmatch, digits.values())):
         return {}
-    digits = [re.sub(r"[^\d.,]", "", match["digits"]) for match in matches]
-    point, separator = ",." if any(map(_DECIMAL_COMMA.fullmatch, digits)) else ".,"
-    shape = re.compile(rf"\d+(?:(?:[{separator}]\d\d)*(?:[{separator}]\d{{3}})+)?(?:[{point}]\d+)?")
-    values: dict[str, Cell] = {}
-    for match, figure in zip(matches, digits, strict=True):
-        if shape.fullmatch(figure):
-            value = float(figure.replace(separator, "").replace(point, "."))
-            values[match[0]] = -value if match["minus"] or match["inner"] in ("-", "−") else value
-    return values
+    return {cell: float(figure.value) for cell, figure in figures.items()}
 
 
 def _dates(cells: set[str]) -> dict[str, Cell]:
     """In ISO form. Where 03/04/2026 could be either way round, the column stays text."""
-    matches = [match for cell in cells if (match := _DATE.fullmatch(cell))]
-    year_last = [match for match in matches if len(match[4]) == 4]
-    day_first = any(match[2] == "." or int(match[1]) > 12 for match in year_last)
-    if year_last and day_first == any(int(match[3]) > 12 for match in year_last):
-        return {}
-    values: dict[str, Cell] = {}
-    for match in matches:
-        order = (1, 3, 4) if len(match[1]) == 4 else (4, 3, 1) if day_first else (4, 1, 3)
-        if len(match[order[0]]) == 4:
-            try:
-                values[match[0]] = date(*(int(match[group]) for group in order)).isoformat()
-            except ValueError:
-                continue
-    return values
+    dated = [cell for cell in cells if read_day(cell)]
+    one: dict[str, Cell] = {cell: str(day) for cell in dated if (day := read_day(cell, "day first"))}
+    other: dict[str, Cell] = {cell: str(day) for cell in dated if (day := read_day(cell, "month first"))}
+    if one == other or one.keys() > other.keys():
+        return one
+    return other if other.keys() > one.keys() else {}

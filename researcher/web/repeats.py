@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 
+from researcher.language.names import find_names
 from researcher.language.words import content_terms
 
 _SHELF_LIVES = (
@@ -16,7 +17,6 @@ _SHELF_LIVES = (
 _USUAL_SHELF_LIFE = timedelta(days=7)
 _SAME_MEANING = 0.85
 _MOST_COMPARED = 5
-_CAPITALISED = re.compile(r"(?<=\w\s)[^\W\d_a-z]\w*")
 
 
 def shelf_life(question: str) -> timedelta:
@@ -50,4 +50,4 @@ def same_search(
 
 
 def _names(text: str) -> set[str]:
-    return set(content_terms(" ".join(word for word in _CAPITALISED.findall(text) if word[0].isupper())))
+    return {term for name in find_names(text) for term in content_terms(name.text)}

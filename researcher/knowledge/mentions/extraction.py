@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
 from researcher.core.document import Document, Passage
 from researcher.knowledge.mentions.lookup_keys import keys_of
-from researcher.knowledge.mentions.name_kinds import NameKind, find_names
-from researcher.knowledge.mentions.value_kinds import ValueKind, find_values
+from researcher.language.forms import FormKind
+from researcher.language.names import NameKind, find_spans
 from researcher.store.records import StoredMention
 
-Kind = NameKind | ValueKind
+Kind = NameKind | FormKind
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-zß-ɏά-џ]+(?![\w@]|\.\w)")
 
 
@@ -51,16 +50,6 @@ def keyed(extracted: list[Mention]) -> list[StoredMention]:
     return [
         StoredMention(key, kind, text, n) for (text, kind), n in uses.items() for key in keys_of(text, kind)
     ]
-
-
-def find_spans(text: str, lower_case: Container[str] = ()) -> Iterator[tuple[Kind, int, int]]:
-    """Values first, then the names outside them."""
-    pieces, done = [], 0
-    for kind, start, end in find_values(text):
-        yield kind, start, end
-        pieces += [text[done:start], "#" * (end - start)]
-        done = end
-    yield from find_names("".join(pieces) + text[done:], lower_case)
 
 
 def _with_shared_kinds(mentions: list[Mention]) -> list[Mention]:

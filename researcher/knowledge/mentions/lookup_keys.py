@@ -5,15 +5,14 @@ import unicodedata
 from decimal import Decimal
 from itertools import pairwise
 
-from researcher.language.quantities import find_quantities
+from researcher.language.dates import YEAR
+from researcher.language.quantities import every_reading
 from researcher.language.words import fold
 
 # Accents and invisible characters don't end a word.
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u00ad\u0300-\u036f\u200b-\u200f\u2060\ufeff])*")
-YEAR = re.compile(r"(?:19|20)\d\d")
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_DIGITS = re.compile(r"\d{1,15}(?:(?:[.,'’]|\s(?=\d{3}\b))\d{1,3}){0,6}")
 _TELLING_DIGITS = 6  # the end of a phone or account number, which is the same under any prefix
 
 
@@ -43,19 +42,7 @@ def keys_of(text: str, kind: str) -> set[str]:
 def number_keys(text: str) -> set[tuple[str, int, int]]:
     """Each number with its span, in every way that it can be read: "1.250" is both 1250 and 1.25."""
     text = "".join(str(unicodedata.decimal(c, c)) for c in text) if not text.isascii() else text
-    quantities = find_quantities(text)
-    found = {(_number_key(each.value), each.start, each.end) for each in quantities}
-    for match in _DIGITS.finditer(text):
-        *groups, last = re.split(r"\D", match[0])
-        value = Decimal("".join(groups) + ("." if groups and len(last) < 3 else "") + last)
-        if text[match.end() : match.end() + 2].rstrip(" ,.?!)") in ("m", "M"):  # metres, or millions
-            found.add((_number_key(value * 10**6), match.start(), match.end() + 1))
-        # "2 million" is not 2.
-        if not any(
-            each.start <= match.start() < each.end and each.value >= 1000 * value for each in quantities
-        ):
-            found.add((_number_key(value), *match.span()))
-    return found
+    return {(_number_key(value), start, end) for value, start, end in every_reading(text)}
 
 
 def _number_key(value: Decimal) -> str:

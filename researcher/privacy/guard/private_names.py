@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from researcher.knowledge.mentions.lookup_keys import WORD, key_of_word, name_words
-from researcher.knowledge.mentions.name_kinds import LEGAL_FORM, PROJECT
+from researcher.language.names import LEGAL_FORM, PROJECT
 from researcher.language.words import STOP_WORDS, stems
 from researcher.models.encoders import Encoders
 from researcher.privacy.guard.lexicon import chances, in_vocabulary, is_listed, is_well_known

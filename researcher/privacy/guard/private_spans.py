@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from researcher.core.settings import Settings
-from researcher.knowledge.mentions.lookup_keys import YEAR, name_words, number_keys
-from researcher.knowledge.mentions.value_kinds import find_values
+from researcher.knowledge.mentions.lookup_keys import name_words, number_keys
+from researcher.language.dates import YEAR
+from researcher.language.forms import find_forms
 from researcher.language.quantities import find_quantities
 from researcher.models.encoders import Encoders
 from researcher.privacy.guard.lexicon import in_vocabulary
@@ -34,7 +35,7 @@ class Guard:
     def spans(self, text: str) -> list[Span]:
         """In order, never overlapping. Every collection counts, whichever the question is for."""
         terms, spellings = user_terms(self.settings), list(as_typed(text))
-        found = [(start, end) for kind, start, end in find_values(text) if kind in _PRIVATE_BY_FORM]
+        found = [(start, end) for kind, start, end in find_forms(text) if kind in _PRIVATE_BY_FORM]
         for collection in self.library.own():
             found += _names_and_codes(
                 Names(self.encoders, collection), spellings, {key for key, _, _ in number_keys(text)}

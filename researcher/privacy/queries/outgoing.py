@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from researcher.core.results import Route
-from researcher.knowledge.mentions.lookup_keys import YEAR
-from researcher.knowledge.mentions.value_kinds import find_values
+from researcher.language.dates import YEAR
+from researcher.language.forms import find_forms
 from researcher.language.quantities import find_quantities
 from researcher.models.encoders import Encoders
 from researcher.privacy.guard.lexicon import chances, is_well_known
@@ -62,7 +62,7 @@ def _particulars(
     encoders: Encoders, typed: str, with_figures: list[Word], own: list[Word], private: list[Span]
 ) -> list[Span]:
     """The asker's figures and people are private though no document mentions them."""
-    figures = [(start, end) for kind, start, end in find_values(typed) if kind != "domain"]
+    figures = [(start, end) for kind, start, end in find_forms(typed) if kind != "domain"]
     for each in find_quantities(typed):
         in_digits = any(map(str.isdigit, typed[each.start : each.end]))
         is_plain = each.kind == "number" and not YEAR.fullmatch(typed, each.start, each.end)

@@ -40,7 +40,9 @@ def names_a_stranger(encoders: Encoders, collections: Sequence[Collection], ques
     """Whether it has an everyday name, such as a country, that no document has. A rare one may be a typo."""
     if any(word.part == "own" for word in read_words(question)):
         return False  # "my trip to Lyon" is a case of some rule
-    names = [n[0] for n in names_in(question) if encoders.general.count_tokens(n[0]) == len(n[0].split())]
+    names = [
+        n.text for n in names_in(question) if encoders.general.count_tokens(n.text) == len(n.text.split())
+    ]
     counts = [collection.frequencies(terms(" ".join(names))) for collection in collections]
     return not all(any(each.get(term) for each in counts for term in terms(name)) for name in names)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
+from researcher.language.dates import YEAR
 from researcher.language.words import terms
 from researcher.specialists.tables import cues
 from researcher.specialists.tables.cell_filters import Values, label
@@ -126,7 +127,7 @@ class Reading:
         labels = [column for column in self.table.numbers if column not in self.table.measures]
         found: dict[str, list[str]] = {}
         for word in self.wording.left:
-            context = "year" if re.fullmatch(r"(?:19|20)\d\d", word.text) else self.wording.before(word, 2)
+            context = "year" if YEAR.fullmatch(word.text) else self.wording.before(word, 2)
             if re.fullmatch(r"\d{1,15}", word.text) and (column := self.table.best_named(labels, context)):
                 found.setdefault(column.name, []).append(self.wording.use([word])[0].text)
         self.filters += [

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from typing import Literal
+
+from researcher.language.forms import FormKind, find_forms
+from researcher.language.words import CAPITAL
 
 # "capitalised" is a word whose capital may only be that of a sentence, a heading or a label.
 NameKind = Literal["person", "organisation", "project", "term", "name", "capitalised"]
 
-CAPITAL = "A-Z" + "".join(c for c in map(chr, (*range(0xC0, 0x530), *range(0x1E00, 0x1F00))) if c.isupper())
 LEGAL_FORM = (
     r"(?:Ltd|LTD|Limited|LIMITED|Inc|INC|Incorporated|Corp|CORP|Corporation|CORPORATION|Co|Company|LLC|"
     r"L\.L\.C|LLP|L\.?P|[Pp]lc|PLC|Pty|Pvt|Pte|g?GmbH|AG|KG|UG|e\.V|eG|S\.?[Rr]\.?[Ll]|S\.?[Pp]\.?A|"
@@ -55,22 +58,78 @@ _FUNCTION_WORDS = frozenset(
 )
 
 
-def find_names(text: str, lower_case: Container[str]) -> Iterator[tuple[NameKind, int, int]]:
-    """`lower_case` holds the words that the document also writes without a capital."""
+@dataclass(frozen=True, slots=True)
+class Name:
+    text: str
+    start: int
+    end: int
+    kind: NameKind | FormKind
+
+    @property
+    def parts(self) -> list[str]:
+        """What may be names in their own right: "Term of the Acme Lease" has two."""
+        return re.split(" of (?:the )?", self.text)
+
+
+def find_names(text: str, lower_case: Container[str] | None = None) -> list[Name]:
+    """In reading order, with the addresses and the lettered codes, which name things too."""
+    found = [
+        Name(text[start:end], start, end, kind)
+        for kind, start, end in find_spans(text, lower_case)
+        if kind not in ("amount", "phone", "email", "domain")
+        and (kind != "identifier" or text[start].isalpha())
+    ]
+    return sorted(found, key=lambda name: name.start)
+
+
+def find_spans(
+    text: str, lower_case: Container[str] | None
+) -> Iterator[tuple[NameKind | FormKind, int, int]]:
+    """What is known by its form first, then the names outside that.
+
+    `lower_case` holds the words that the document also writes without a capital. None is for a text with no
+    document to tell by, such as a question: a word that opens a sentence there is taken to be one of them.
+    """
+    pieces, done = [], 0
+    for kind, start, end in find_forms(text):
+        yield kind, start, end
+        pieces += [text[done:start], "#" * (end - start)]
+        done = end
+    yield from _by_capitals("".join(pieces) + text[done:], lower_case)
+
+
+def _by_capitals(text: str, lower_case: Container[str] | None) -> Iterator[tuple[NameKind, int, int]]:
     for run in _RUN.finditer(text):
         start, end = run.start("name"), run.end()
         before = text[max(0, start - _LOOK_BACK) : start]
         opens = not run["honorific"] and before.rstrip(_OPENERS)[-1:] in ".!?:|\n)"
         first = run["name"].partition(" ")[0].lower()
         kind = _kind(run, before)
-        can_lose_word = not kind or (kind == "person" and run["name"].count(" ") > 1)  # "Ask Ada Quill"
-        if first in _FUNCTION_WORDS or (opens and can_lose_word and first in lower_case):
+        if lower_case is None:
+            opens = is_ordinary = opens and _only_opens(run, kind)
+        else:
+            can_lose_word = not kind or (kind == "person" and run["name"].count(" ") > 1)  # "Ask Ada Quill"
+            is_ordinary = opens and can_lose_word and first in lower_case
+        if first in _FUNCTION_WORDS or is_ordinary:
             if not (dropped := _FIRST_WORD.match(text, start, run.end("name"))):
                 continue
             start, opens = dropped.end(), False
             kind = "project" if _PROJECT_FIRST.match(text, start, end) else kind
         if end - start > 1:
             yield kind or ("capitalised" if opens and " " not in text[start:end] else "name"), start, end
+
+
+def _only_opens(run: re.Match[str], kind: NameKind | None) -> bool:
+    """Whether nothing but its place accounts for the first word's capital."""
+    text, first = run.string, run["name"].partition(" ")[0]
+    mark = text[: run.start()].rstrip()[-1:]
+    # After a colon, only a sentence has a capital for coming first: "notice: Acme" names Acme.
+    if mark not in ".?!:" or (mark == ":" and not text[run.end() :].strip(".? ")):
+        return False
+    # "Acme Ltd", "Banca di Roma" and "Project Heron" would not be what they are without it.
+    if kind and (first == run["name"] or _INSTITUTION.fullmatch(first) or _PROJECT_FIRST.match(run["name"])):
+        return False
+    return first[1:].islower() and not any(map(str.isdigit, first))
 
 
 def _kind(run: re.Match[str], before: str) -> NameKind | None:

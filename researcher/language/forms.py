@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import Literal, cast
 
-from researcher.knowledge.mentions.name_kinds import CAPITAL
+from researcher.language import currencies
+from researcher.language.currencies import BEFORE_FIGURE, CODE, SIGN
+from researcher.language.digits import RUN
+from researcher.language.quantities import SCALE
+from researcher.language.words import CAPITAL
 
-ValueKind = Literal["email", "domain", "account", "amount", "address", "phone", "identifier"]
+FormKind = Literal["email", "domain", "account", "amount", "address", "phone", "identifier"]
 
-_NUMBER = r"\d{1,15}(?:(?:[.,'’]|[ \u00a0\u202f](?=\d{3}\b))\d{1,3}){0,6}"
-_SCALE = r"(?:\ ?(?i:thousand|million[ei]?|billion|mio\.?|mln|lakh|crore|bn|mn|[km])\b)?"
-_CODE = (
-    "EUR|USD|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|JPY|CNY|RMB|INR|BRL|MXN|ZAR|KES|NGN|SGD|"
-    "HKD|AED"
-)
-_SIGN = "[$£¥\u20a0-\u20bf]"
+# Only where an amount stands, ill formed or not. What it is worth is for `quantities` to say.
+_FIGURE = rf"{RUN}(?:\ ?{SCALE})?"
 _NAME = rf"[{CAPITAL}][\w'’-]{{1,30}}"
 _STREET_AFTER = (
     "Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Boulevard|Blvd|Place|Square|Court|Close|Crescent|Terrace|"
@@ -29,13 +28,13 @@ _STREET_ENDING = (
 )
 _STREET_NAME = rf"(?:[a-z']{{1,5}}\ ){{0,2}}{_NAME}(?:\ (?:[a-z]{{1,5}}\ )?{_NAME}){{0,3}}"
 # Every repetition is bounded, so the time is linear in the text.
-_VALUE = re.compile(
+_FORM = re.compile(
     rf"""(?<![\w@])(?:
       (?P<email>\w[\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}})
     | (?P<domain>(?:[a-z][a-z\d-]{{2,62}}\.){{1,4}}[a-z]{{2,12}}\b(?![\w@]))
     | (?P<account>[A-Z]{{2}}\d\d(?:\ ?[A-Z\d]{{4}}){{2,7}}(?:\ ?[A-Z\d]{{1,3}})?\b)
-    | (?P<amount>(?:[A-Z]{{0,2}}{_SIGN}|{_CODE}|Rs\.?|kr\.?)\s?{_NUMBER}{_SCALE}
-        | {_NUMBER}{_SCALE}\s?(?:{_SIGN}|(?:{_CODE}|(?i:euros?|dollars?|pounds?|francs?|kr|zł))\b)
+    | (?P<amount>{BEFORE_FIGURE}\s?{_FIGURE}
+        | {_FIGURE}\s?(?:{SIGN}|{CODE}\b|{currencies.NAME})
         | (?<![.,])(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d\d)?
             | \d{{1,3}}(?:\.\d{{3}})+(?:,\d\d)?|\d{{3,12}}[.,]\d\d)(?![.,]?\w)
         | (?<![.,])\d\d?[.,]\d\d?\ ?%)
@@ -59,11 +58,11 @@ _PUBLIC_SERIES = re.compile(
 )
 
 
-def find_values(text: str) -> Iterator[tuple[ValueKind, int, int]]:
+def find_forms(text: str) -> Iterator[tuple[FormKind, int, int]]:
     for start, end in _stretches(text):
-        for match in _VALUE.finditer(text, start, end):
+        for match in _FORM.finditer(text, start, end):
             if match.lastgroup != "identifier" or _is_own_identifier(match):
-                yield cast(ValueKind, match.lastgroup), *match.span()
+                yield cast(FormKind, match.lastgroup), *match.span()
 
 
 def _is_own_identifier(match: re.Match[str]) -> bool:
