@@ -6,13 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 from harness import median_of, report, resident_megabytes, start, timed, unit
 
-from researcher import Researcher
-from researcher.api.researcher import resources_of
+from researcher.core.workspace import load_settings
+from researcher.resources import Resources
 
 RNG = random.Random(0)
 VOCABULARY = """
@@ -55,8 +56,8 @@ def growth(scratch: Path) -> None:
 def million(scratch: Path) -> None:
     """A real collection, filled up by SQL with short passages whose vectors cluster at random."""
     timed(scratch, "index", documents(scratch / "docs", 20))
-    with Researcher(scratch) as researcher:
-        collection, rng = resources_of(researcher).store.open("docs"), np.random.default_rng(0)
+    with closing(Resources(load_settings(scratch))) as resources:
+        collection, rng = resources.store.open("docs"), np.random.default_rng(0)
         centres, db = rng.standard_normal((2000, 384), np.float32), collection.db
         db.many(
             "INSERT INTO documents VALUES (?1, ?2, ?3, 'Filler', '[]', NULL, NULL, ?1 * 100, 100, 0)",

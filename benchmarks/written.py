@@ -14,9 +14,10 @@ import ollama
 from harness import report
 
 from researcher import Researcher
-from researcher.api.researcher import resources_of
+from researcher.core.workspace import load_settings
 from researcher.ingest.chunking import cut_passages
 from researcher.ingest.reading import read_document
+from researcher.resources import Resources
 
 
 def main(docs: str, file: str, model: str, count: str = "30") -> None:
@@ -30,7 +31,10 @@ def main(docs: str, file: str, model: str, count: str = "30") -> None:
     chunks = [text[start : start + 1000] for text in texts for start in range(0, len(text), 800)]
     with tempfile.TemporaryDirectory() as home, Researcher(home, offline=True) as researcher:
         researcher.index(docs)
-        encoder, client = resources_of(researcher).encoders.general, ollama.Client(trust_env=False)
+        encoder, client = (
+            Resources(load_settings(home, offline=True)).encoders.general,
+            ollama.Client(trust_env=False),
+        )
         vectors, options = (
             encoder.embed_passages(chunks),
             {"temperature": 0, "num_ctx": 4096, "num_predict": 260},

@@ -9,22 +9,26 @@ from typing import TYPE_CHECKING
 __version__ = "1.0.0"
 
 _HOMES = {
-    "api.researcher": "Researcher",
-    "core.errors": "ResearcherError UsageError",
+    "api": "Researcher",
+    "core.errors": "Cancelled ResearcherError UsageError",
     "core.events": "Event Finished ModelUsed Noted Progress RouteChosen StepEnded StepStarted Token Warned",
     "core.evidence": "Evidence",
+    "core.positions": "Box Span",
     "core.results": "Answer Claim IndexSummary Usage Verdict",
+    "service.file_text": "FileText Heading",
+    "service.purging": "Removal",
     "specialists.contract": "Specialist Task",
 }
 __all__ = [
-    "Answer", "Claim", "Event", "Evidence", "Finished", "IndexSummary", "ModelUsed", "Noted", "Progress",
-    "Researcher", "ResearcherError", "RouteChosen", "Specialist", "StepEnded", "StepStarted", "Task", "Token",
-    "Usage", "UsageError", "Verdict", "Warned",
+    "Answer", "Box", "Cancelled", "Claim", "Event", "Evidence", "FileText", "Finished", "Heading",
+    "IndexSummary", "ModelUsed", "Noted", "Progress", "Removal", "Researcher", "ResearcherError",
+    "RouteChosen", "Span", "Specialist", "StepEnded", "StepStarted", "Task", "Token", "Usage", "UsageError",
+    "Verdict", "Warned",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
-    from researcher.api.researcher import Researcher
-    from researcher.core.errors import ResearcherError, UsageError
+    from researcher.api import Researcher
+    from researcher.core.errors import Cancelled, ResearcherError, UsageError
     from researcher.core.events import (
         Event,
         Finished,
@@ -38,7 +42,10 @@ if TYPE_CHECKING:
         Warned,
     )
     from researcher.core.evidence import Evidence
+    from researcher.core.positions import Box, Span
     from researcher.core.results import Answer, Claim, IndexSummary, Usage, Verdict
+    from researcher.service.file_text import FileText, Heading
+    from researcher.service.purging import Removal
     from researcher.specialists.contract import Specialist, Task
 else:
 

@@ -8,11 +8,12 @@ from typing import Annotated
 
 from typer import Option
 
-from researcher.api.researcher import Researcher, resources_of
 from researcher.cli.console import citation, is_fancy, out, out_json, say, styled, wrapped
+from researcher.core.call import Call
 from researcher.core.evidence import Evidence
 from researcher.core.json_forms import answer_json
 from researcher.core.results import Answer
+from researcher.service.use_cases import Service
 
 _GLIMPSE_CHARS = 150
 
@@ -27,7 +28,8 @@ OutputTo = Annotated[Output, Option("--output", "-o", help="Print it, save it to
 
 
 def deliver(
-    researcher: Researcher,
+    service: Service,
+    call: Call,
     answer: Answer,
     collections: Sequence[str],
     output: Output,
@@ -35,16 +37,13 @@ def deliver(
     as_json: bool,
     id: object = None,
 ) -> None:
-    resources = resources_of(researcher)
     saves = output != Output.cli and answer.status == "answered"
     if as_json:
         out_json(answer_json(answer, id))
     elif output != Output.md or not saves:
-        show_answer(answer, several=len(resources.library().for_question(collections)) > 1)
+        show_answer(answer, several=len(service.collections_in_play(call, collections)) > 1)
     if saves:
-        from researcher.answer.saved import save_answer
-
-        path = save_answer(resources.settings.home, answer)
+        path = service.save_answer(call, answer)
         print(path) if output == Output.md and not as_json else say(f"Saved to {path}", "dim")
 
 

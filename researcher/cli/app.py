@@ -71,9 +71,9 @@ def command_of(name: str | None) -> "typer.core.TyperCommand":
 def _dispatch(arguments: list[str]) -> int:
     import typer
 
-    from researcher.net.quiet import silence_libraries
+    from researcher.service.use_cases import Service
 
-    silence_libraries()
+    Service.prepare_process()
     if arguments[0] == "--complete":
         return _complete(arguments[1:])
     arguments = ["--help" if argument == "--help-all" else argument for argument in arguments]
@@ -109,10 +109,10 @@ def _complete(words: list[str]) -> int:
     if partial.startswith("-"):
         choices = [option for parameter in command_of(name).params for option in parameter.opts]
     elif before[-1:] in (["-c"], ["--collection"]):
-        from researcher.cli.options import open_resources
+        from researcher.cli.opening import opened
 
-        with open_resources(None) as resources:
-            choices = resources.library().names()
+        with opened(None) as (service, call):
+            choices = service.collection_names(call)
     else:
         choices = [] if before else list(COMMANDS)
     print("\n".join(choice for choice in choices if choice.startswith(partial)))

@@ -1,16 +1,16 @@
 """`research doctor`: what works, and the fix for what doesn't."""
 
 import sys
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Exit, Option
 
 from researcher.cli.commands import FAILURE
 from researcher.cli.console import Style, out, out_json, styled, wrapped
-from researcher.cli.doctor_checks import State, fetch_encoders, run_checks
-from researcher.cli.options import AsJson, Home, Offline, open_resources
-from researcher.core.json_forms import SCHEMA
+from researcher.cli.opening import opened
+from researcher.cli.options import AsJson, Home, Offline
+from researcher.core.json_forms import record_json
+from researcher.service.diagnosis import State
 
 _STYLES: dict[State, Style] = {"ok": "green", "note": "yellow", "fail": "red"}
 
@@ -22,18 +22,15 @@ def doctor(
     home: Home = None,
 ) -> None:
     """Check the workspace, the models and the web set-up. It searches for nothing."""
-    with open_resources(home, offline=offline) as resources:
-        if fetch:
-            fetch_encoders(resources)
-        checks = list(run_checks(resources))
-    healthy = all(check.state != "fail" for check in checks)
+    with opened(home, offline=offline) as (service, call):
+        diagnosis = service.doctor(call, fetch=fetch)
     if as_json:
-        out_json({"schema": SCHEMA, "ok": healthy, "checks": [asdict(check) for check in checks]})
+        out_json(record_json(diagnosis))
     else:
-        for check in checks:
+        for check in diagnosis.checks:
             text = wrapped(f"{check.name}: {check.detail}", sys.stdout, " " * 6).lstrip()
             print(styled(f"{check.state:6}", _STYLES[check.state], sys.stdout) + text)
             if check.fix:
                 out(check.fix, "dim", indent=" " * 6)
-    if not healthy:
+    if not diagnosis.ok:
         raise Exit(FAILURE)

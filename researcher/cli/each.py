@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from researcher.cli.console import citation, counted, out_json, out_table, plain, say
+from researcher.cli.opening import opened_live
 from researcher.cli.options import (
     AsJson,
     AsOf,
@@ -16,7 +17,6 @@ from researcher.cli.options import (
     Offline,
     Quotes,
     Within,
-    open_researcher,
 )
 from researcher.core.errors import UsageError
 from researcher.core.json_forms import answer_json
@@ -42,10 +42,10 @@ def each(
     """
     if as_csv and as_json:
         raise UsageError("give --csv or --json, but not both.")
-    with open_researcher(home, offline=offline) as researcher:
+    with opened_live(home, offline=offline) as (service, call):
         text = sys.stdin.read() if question == "-" else question
-        answers = researcher.each(
-            text, collections=collections or (), within=within or (), model=model, quotes=quotes, as_of=as_of
+        answers = service.each(
+            call, text, collections=collections, within=within, model=model, quotes=quotes, as_of=as_of
         )
         if as_json:
             for answer in answers:

@@ -1,7 +1,6 @@
 """`research eval`."""
 
 from pathlib import Path
-from statistics import mean
 from typing import Annotated
 
 import msgspec
@@ -9,22 +8,11 @@ from typer import Argument, Option
 
 from researcher.cli.batch import numbered_lines
 from researcher.cli.console import out_json, out_table, say
-from researcher.cli.options import AsJson, Collections, Home, Verbose, open_researcher
+from researcher.cli.opening import opened_live
+from researcher.cli.options import AsJson, Collections, Home, Verbose
 from researcher.core.errors import UsageError
-from researcher.core.globs import matches
-from researcher.core.json_forms import SCHEMA
-
-
-class Gold(msgspec.Struct):
-    file: str
-
-
-class Case(msgspec.Struct):
-    question: str
-    files: list[str] = []
-    gold: list[Gold] = []
-    route: str | None = None
-    as_of: str | None = None
+from researcher.core.json_forms import record_json
+from researcher.service.scoring import Case
 
 
 def evaluate(
@@ -43,35 +31,19 @@ def evaluate(
       {"question": "What is the rent?", "files": ["lease.pdf"], "route": "RAG"}
     """
     cases = [_case(number, line) for number, line in numbered_lines(str(file))]
-    scores: dict[str, list[float]] = {"recall": [], "precision": [], "route_accuracy": []}
-    with open_researcher(home) as researcher:
-        for case in cases:
-            if wanted := [*case.files, *(gold.file for gold in case.gold)]:
-                results = researcher.search(
-                    case.question, k=k, collections=collections or (), as_of=case.as_of
-                )
-                found = [result.path or "" for result in results]
-                scores["recall"].append(mean(any(matches(path, [name]) for path in found) for name in wanted))
-                scores["precision"].append(mean([matches(path, wanted) for path in found] or [0]))
-                if verbose and scores["recall"][-1] < 1:
-                    say(f"missed a file: {case.question}")
-            if case.route:
-                route = researcher.ask(
-                    case.question, collections=collections or (), quotes=True, dry_run=True
-                ).route
-                scores["route_accuracy"].append(route == case.route.upper())
-                if verbose and route != case.route.upper():
-                    say(f"routed to {route}: {case.question}")
-    figures = {name: round(float(mean(values)), 3) if values else None for name, values in scores.items()}
-    if not any(scores.values()):
-        raise UsageError(f'no line of {file} has "files" or "route". See `research eval --help`.')
+    with opened_live(home) as (service, call):
+        scores = service.evaluate(call, cases, k, collections)
+    for miss in scores.misses if verbose else ():
+        say(f"{f'routed to {miss.route}' if miss.route else 'missed a file'}: {miss.question}")
     if as_json:
-        out_json({"schema": SCHEMA, "questions": len(cases), "k": k, **figures})
-    else:
-        out_table(
-            ("figure", "score", "questions"),
-            [(n, x, len(scores[n])) for n, x in figures.items() if x is not None],
-        )
+        out_json(record_json(scores))
+        return
+    rows = [
+        ("recall", scores.recall, scores.searched),
+        ("precision", scores.precision, scores.searched),
+        ("route_accuracy", scores.route_accuracy, scores.routed),
+    ]
+    out_table(("figure", "score", "questions"), [row for row in rows if row[2]])
 
 
 def _case(number: int, line: str) -> Case:

@@ -1,20 +1,9 @@
 """Options that several commands share."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Option
-
-from researcher.cli.console import say_event
-from researcher.core.call import Call
-from researcher.core.events import Reporter
-from researcher.core.workspace import load_settings
-from researcher.resources import Resources
-
-if TYPE_CHECKING:
-    from researcher.api.researcher import Researcher
+from typer import Argument, Option
 
 Home = Annotated[Path | None, Option("--home", metavar="DIR", help="The workspace to use.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
@@ -34,29 +23,8 @@ Since = Annotated[str | None, Option("--since", metavar="DATE", help="Only from 
 Batch = Annotated[
     str | None, Option("--batch", metavar="FILE", help="Read one plain or JSON line each; - is stdin.")
 ]
-
-
-@contextmanager
-def open_resources(home: Path | None, *, offline: bool = False, **flags: object) -> Iterator[Resources]:
-    report = Reporter(say_event)
-    settings = load_settings(home, report, offline=offline or None, **flags)
-    with closing(Resources(settings)) as resources, Call(report=report).active():
-        yield resources
-
-
-@contextmanager
-def open_researcher(
-    home: Path | None, *, offline: bool = False, verbose: bool = False, no_history: bool = False
-) -> Iterator["Researcher"]:
-    from researcher.api.researcher import Researcher
-    from researcher.cli.live import RunView, can_prompt
-
-    view = RunView(verbose=verbose)
-    flags = {"offline": offline or None, "history": False if no_history else None}
-    try:
-        with Researcher(
-            home, on_event=view, confirm=view.confirm if can_prompt() else None, **flags
-        ) as researcher:
-            yield researcher
-    finally:
-        view.stop()
+Web = Annotated[str | None, Option("--web", metavar="auto|ask|never", help="When a query may be sent.")]
+Thread = Annotated[str | None, Option("--thread", metavar="NAME", help="Follow up within this conversation.")]
+Continue = Annotated[bool, Option("--continue", help="Follow up on the last question.")]
+Docs = Annotated[list[Path] | None, Option("--docs", metavar="PATH", help="Index this first, and ask it.")]
+RunId = Annotated[str, Argument(metavar="RUN", help="Its id, the start of it, or last.")]

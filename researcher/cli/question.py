@@ -8,34 +8,37 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from researcher.api.researcher import Researcher, resources_of
 from researcher.cli.answers import Output, OutputTo, deliver, show_answer
 from researcher.cli.batch import Line, run_lines
 from researcher.cli.commands import COMMANDS, FAILURE, NOTHING_FOUND
 from researcher.cli.console import out, out_json, say
+from researcher.cli.index import summary_line
 from researcher.cli.live import ask_user, can_prompt
+from researcher.cli.opening import opened_live
 from researcher.cli.options import (
     AsJson,
     AsOf,
     Batch,
     Collections,
+    Continue,
+    Docs,
     Home,
     Model,
     NoHistory,
     Offline,
     Quotes,
+    Thread,
     Verbose,
+    Web,
     Within,
-    open_researcher,
 )
+from researcher.core.call import Call
 from researcher.core.errors import UsageError
 from researcher.core.json_forms import answer_json
 from researcher.core.results import Answer
+from researcher.service.docs_scope import DocsScope
+from researcher.service.use_cases import Service
 
-Web = Annotated[str | None, Option("--web", metavar="auto|ask|never", help="When a query may be sent.")]
-Thread = Annotated[str | None, Option("--thread", metavar="NAME", help="Follow up within this conversation.")]
-Continue = Annotated[bool, Option("--continue", help="Follow up on the last question.")]
-Docs = Annotated[list[Path] | None, Option("--docs", metavar="PATH", help="Index this first, and ask it.")]
 _LIKE_A_COMMAND = 0.74
 
 
@@ -72,17 +75,18 @@ def question(
     _refuse_mistyped_command(words or [])
     if docs and dry_run:
         raise UsageError("--dry-run stores nothing, so it can't index --docs. Run `index` on them first.")
-    with open_researcher(home, offline=offline, verbose=verbose, no_history=no_history) as researcher:
-        chosen, globs = with_docs(researcher, docs or [], collections or [], within or [])
-        thread = last_thread(researcher) if go_on and not thread else thread
+    with opened_live(home, offline=offline, verbose=verbose, no_history=no_history) as (service, call):
+        scope = scoped(service, call, docs, collections, within)
+        thread = service.last_thread(call) if go_on and not thread else thread
         failed = False
 
         def handle(line: Line) -> bool:
             nonlocal failed
-            answer = researcher.ask(
+            answer = service.ask(
+                call,
                 line.text,
-                collections=chosen,
-                within=globs,
+                collections=scope.collections,
+                within=scope.within,
                 route=route,
                 model=model,
                 quotes=quotes,
@@ -100,8 +104,8 @@ def question(
             if answer.status == "paused" and can_prompt() and not as_json:
                 show_answer(answer)
                 approved = ask_user("Go ahead? [y/N] ").lower().startswith("y")
-                answer = researcher.resume(answer.run) if approved else replace(answer, answer="")
-            deliver(researcher, answer, chosen, output, as_json=as_json, id=line.id)
+                answer = service.resume(call, answer.run) if approved else replace(answer, answer="")
+            deliver(service, call, answer, scope.collections, output, as_json=as_json, id=line.id)
             if answer.status == "paused":
                 say(f"Paused. To approve the plan, run `research resume {answer.run}`.")
             failed |= answer.status == "error"
@@ -127,41 +131,25 @@ def resume(
     home: Home = None,
 ) -> None:
     """Go on with a --deep run after a pause, a Ctrl-C or a kill. No finished step is repeated."""
-    with open_researcher(home, offline=offline, verbose=verbose) as researcher:
-        answer = researcher.resume(run)
-        deliver(researcher, answer, (), output, as_json=as_json)
+    with opened_live(home, offline=offline, verbose=verbose) as (service, call):
+        answer = service.resume(call, run)
+        deliver(service, call, answer, (), output, as_json=as_json)
     raise Exit({"not_found": NOTHING_FOUND, "error": FAILURE}.get(answer.status, 0))
 
 
-def with_docs(
-    researcher: Researcher, docs: list[Path], collections: list[str], within: list[str]
-) -> tuple[list[str], list[str]]:
-    """Index `--docs`, and give the collections and globs that then hold the question to them."""
-    if not docs:
-        return collections, within
-    from researcher.cli.indexing import summary_line
-
-    summaries = researcher.index(*docs, collection=collections[0] if collections else None)
-    for summary in summaries:
-        for file, why in summary.skipped:
-            say(f"warning: skipped {file}: {why}", "yellow")
-        if not summary.passages:
-            raise UsageError("nothing in --docs could be read. Name PDF, Word, text or similar files.")
+def scoped(
+    service: Service,
+    call: Call,
+    docs: list[Path] | None,
+    collections: list[str] | None,
+    within: list[str] | None,
+) -> DocsScope:
+    """Says what indexing `--docs` did."""
+    scope = service.scope_to_docs(call, docs or (), collections, within)
+    for summary in scope.indexed:
         if summary.added or summary.changed:
             say(summary_line(summary), "dim")
-    names, places = (
-        [summary.collection for summary in summaries],
-        [path.expanduser().resolve() for path in docs],
-    )
-    roots = {root for name in names for root in resources_of(researcher).library().open(name).roots}
-    return names, within or ([] if roots == set(places) else [place.as_posix() for place in places])
-
-
-def last_thread(researcher: Researcher) -> str:
-    last = next(resources_of(researcher).history.runs(), None)
-    if last is None:
-        raise UsageError("there is no earlier question to continue from. Ask one first.")
-    return last.options.thread or last.answer.run
+    return scope
 
 
 def _refuse_mistyped_command(words: list[str]) -> None:

@@ -5,12 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from researcher.api.purging import purge
 from researcher.cli.console import counted, out, out_json, say
-from researcher.cli.options import AsJson, Home, open_resources
-from researcher.core.call import current_call
-from researcher.core.errors import UsageError
-from researcher.core.json_forms import SCHEMA
+from researcher.cli.opening import opened
+from researcher.cli.options import AsJson, Home
+from researcher.core.json_forms import record_json
 
 
 def remove(
@@ -27,24 +25,15 @@ def remove(
       research remove ./docs/old-lease.pdf
       research remove -c acme
     """
-    if not target and not collection:
-        raise UsageError("name a path or a collection to remove. `research list` shows them.")
-    with open_resources(home) as resources:
-        purged = purge(resources, target, collection, current_call().report)
-    saved = list(map(str, purged.saved_answers))
+    with opened(home) as (service, call):
+        purged = service.remove(call, target, collection)
     if as_json:
-        fields = {
-            "collections": purged.collections,
-            "paths": purged.paths,
-            "runs": purged.runs,
-            "saved_answers": saved,
-        }
-        out_json({"schema": SCHEMA, **fields})
+        out_json(record_json(purged))
         return
     whole = "".join(f"the collection {name}, " for name in purged.collections)
     out(f"Removed {whole}{counted(len(purged.paths), 'document')} and {counted(purged.runs, 'past run')}.")
-    if saved:
+    if purged.saved_answers:
         out("These saved answers cite what was removed; delete them if you wish:")
-        print("\n".join(saved))
+        print("\n".join(map(str, purged.saved_answers)))
     if not purged.collections and any(Path(path).exists() for path in purged.paths):
         say("It is still on disk, so `index` will add it again. Move it, or use `index --exclude`.", "dim")

@@ -1,15 +1,13 @@
 """`research sent`: the log of what left this machine."""
 
-from collections import deque
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option
 
 from researcher.cli.console import out_json, out_table, say
-from researcher.cli.options import AsJson, Home, open_resources
-from researcher.core.json_forms import SCHEMA
-from researcher.net.sent_log import SentLog
+from researcher.cli.opening import opened
+from researcher.cli.options import AsJson, Home
+from researcher.core.json_forms import record_json
 
 
 def sent(
@@ -18,13 +16,13 @@ def sent(
     home: Home = None,
 ) -> None:
     """Show each search, page, download, tool call and remote model call that left this machine."""
-    with open_resources(home) as resources:
-        entries = deque(SentLog(resources.settings.home), last or None)
+    with opened(home) as (service, call):
+        entries = service.sent(call, last)
     if not entries:
         say("Nothing has left this machine from this workspace.")
     elif as_json:
         for entry in entries:
-            out_json({"schema": SCHEMA, **asdict(entry)})
+            out_json(record_json(entry))
     else:
         rows = [(e.at[:19].replace("T", " "), e.purpose, e.destination, e.detail) for e in entries]
         out_table(("when (UTC)", "what", "to", "detail"), rows)

@@ -1,23 +1,19 @@
 """`research trace` and `research usage`."""
 
-from dataclasses import asdict
-
-from researcher.api.usage import summarise
 from researcher.cli.console import counted, out, out_json, out_table
-from researcher.cli.history import RunId
 from researcher.cli.live import tree_lines
-from researcher.cli.options import AsJson, Home, Since, open_resources
-from researcher.core.json_forms import SCHEMA
-from researcher.core.requests import checked_date
+from researcher.cli.opening import opened
+from researcher.cli.options import AsJson, Home, RunId, Since
+from researcher.core.json_forms import record_json, trace_json
 
 
 def trace(run: RunId = "last", as_json: AsJson = False, home: Home = None) -> None:
     """Draw the steps of a run, each under its parent, with its time."""
-    with open_resources(home) as resources:
-        stored = resources.history.get(run)
+    with opened(home) as (service, call):
+        stored = service.past_run(call, run)
     answer = stored.answer
     if as_json:
-        out_json({"schema": SCHEMA, "run": answer.run, "steps": [asdict(step) for step in stored.steps]})
+        out_json(trace_json(stored))
         return
     out(f"{answer.question}  ({answer.route}, {answer.status}, {answer.usage.seconds:.2f} s)", "bold")
     print("\n".join(tree_lines(stored.steps)))
@@ -27,12 +23,10 @@ def usage(since: Since = None, as_json: AsJson = False, home: Home = None) -> No
     """Calls, tokens, time and cost by model and specialist, and the share of refusals and
     supported sentences.
     """
-    with open_resources(home) as resources:
-        summary = summarise(
-            resources.history.runs(since=str(checked_date(since) or "")), resources.settings.prices
-        )
+    with opened(home) as (service, call):
+        summary = service.usage(call, since)
     if as_json:
-        out_json({"schema": SCHEMA, **asdict(summary)})
+        out_json(record_json(summary))
         return
     shares = {"found nothing": summary.refused, "of written sentences were supported": summary.supported}
     out(

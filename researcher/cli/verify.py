@@ -7,7 +7,8 @@ from typer import Argument, Option
 from researcher.cli.answers import show_sources
 from researcher.cli.batch import Line, run_lines
 from researcher.cli.console import out, out_json
-from researcher.cli.options import AsJson, AsOf, Batch, Collections, Home, Offline, Within, open_researcher
+from researcher.cli.opening import opened_live
+from researcher.cli.options import AsJson, AsOf, Batch, Collections, Home, Offline, Within
 from researcher.core.json_forms import verdict_json
 from researcher.core.results import Verdict
 
@@ -31,14 +32,15 @@ def verify(
     \b
       research verify "The lease can be ended with two months' notice"
     """
-    with open_researcher(home, offline=offline) as researcher:
+    with opened_live(home, offline=offline) as (service, call):
 
         def handle(line: Line) -> bool:
-            verdict = researcher.verify(
+            verdict = service.verify(
+                call,
                 line.text,
-                evidence=line.evidence,
-                collections=collections or (),
-                within=within or (),
+                line.evidence,
+                collections=collections,
+                within=within,
                 as_of=line.as_of or as_of,
             )
             if as_json:

@@ -29,6 +29,11 @@ class Call:
     def here(self) -> Path:
         return (self.folder or Path.cwd()).resolve()
 
+    def locate(self, path: str | Path) -> Path:
+        """A path as the user typed it, made absolute. Links in it are not followed."""
+        given = Path(path).expanduser()
+        return given if given.is_absolute() else self.here / given
+
     def check(self) -> None:
         if any(cancel.is_set() for cancel in self.cancels):
             raise Cancelled("the call was cancelled.")

@@ -1,14 +1,19 @@
 """The JSON that scripts rely on. Fields may be added, never renamed or dropped."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields, is_dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from researcher.core.evidence import Evidence
-from researcher.core.results import Answer, Verdict
+from researcher.core.results import Answer, IndexSummary, Verdict
+
+if TYPE_CHECKING:
+    from researcher.core.runs import Rechecked, StoredRun
 
 SCHEMA = 1
 Json = dict[str, Any]
+NOT_IN_JSON = {"json": False}  # the metadata of a field that `record_json` leaves out
 
 
 def source_json(source: Evidence) -> Json:
@@ -79,6 +84,49 @@ def verdict_json(verdict: Verdict, id: object = None, error: str | None = None) 
         "sources": _numbered(verdict.sources),
         "error": error,
     }
+
+
+def index_json(summary: IndexSummary) -> Json:
+    return record_json(summary) | {
+        "skipped": [{"file": file, "reason": why} for file, why in summary.skipped]
+    }
+
+
+def run_json(run: "StoredRun") -> Json:
+    return answer_json(run.answer) | {"at": run.at, "thread": run.options.thread}
+
+
+def trace_json(run: "StoredRun") -> Json:
+    return {"schema": SCHEMA, "run": run.answer.run, "steps": _plain(run.steps)}
+
+
+def recheck_json(rechecked: "Rechecked") -> Json:
+    earlier = rechecked.then.answer
+    cited = [
+        source_json(s) | {"state": state} for s, state in zip(earlier.sources, rechecked.states, strict=True)
+    ]
+    return answer_json(rechecked.now) | {
+        "earlier_run": earlier.run,
+        "earlier_sources": cited,
+        "changed": rechecked.changed,
+    }
+
+
+def record_json(result: object) -> Json:
+    """Any other result of the service, field for field. The names of its fields are thus promises too."""
+    return {"schema": SCHEMA, **_plain(result)}
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Evidence):
+        return source_json(value)
+    if is_dataclass(value):
+        return {f.name: _plain(getattr(value, f.name)) for f in fields(value) if f.metadata != NOT_IN_JSON}
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Path) else value
 
 
 def _numbered(sources: Sequence[Evidence]) -> list[Json]:

@@ -13,6 +13,7 @@ import msgspec
 import platformdirs
 
 from researcher.core import trust
+from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.events import SILENT, Reporter
 from researcher.core.settings import Settings
@@ -37,7 +38,8 @@ def find_workspace(home: str | Path | None = None) -> tuple[Path, bool]:
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"the workspace {folder} is a file. Give --home a folder.")
         return folder, False
-    for folder in (Path.cwd(), *Path.cwd().parents):
+    here = current_call().here
+    for folder in (here, *here.parents):
         if (folder / SETTINGS_FILE).is_file():
             return folder, True
     return platformdirs.user_data_path("researcher"), False

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.support.command_line import MAIN, write_files
+from tests.support.slow_model import PATIENCE
 
 mcp = pytest.importorskip("mcp", reason="needs the mcp extra")
 anyio = pytest.importorskip("anyio")
@@ -50,3 +51,43 @@ def test_a_client_reads_the_named_collection_and_nothing_else(cli, tmp_path, fak
 
     anyio.run(talk)
     assert fake_web.requests == []
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "timed out"])
+def test_requests_overlap_and_one_that_is_given_up_stops(cli, indexed, tmp_path, slow_ollama, ending):
+    indexed({"kiln.md": "# Kiln\n\nThe kiln is fired every Tuesday morning.\n"})
+    command = mcp.StdioServerParameters(
+        command=sys.executable,
+        args=[str(MAIN), "mcp", "-c", "docs", "--home", str(cli.home)],
+        env=os.environ | slow_ollama.env,
+    )
+
+    async def seen(semaphore):
+        return await anyio.to_thread.run_sync(lambda: semaphore.acquire(timeout=PATIENCE))
+
+    async def quick(client):
+        result = await client.call_tool("ask", {"question": "When is the kiln fired?"})
+        return result.structured_content["mode"]
+
+    async def slow(client, seconds):
+        with pytest.raises(mcp.MCPError, match="imed out"):
+            await client.call_tool(
+                "ask", {"question": "When is the kiln eventually fired?"}, read_timeout_seconds=seconds
+            )
+
+    async def talk():
+        with (tmp_path / "stderr").open("w") as log:
+            async with mcp.Client(mcp.stdio_client(command, log)) as client:
+                assert await quick(client) == "written"
+                async with anyio.create_task_group() as requests:
+                    requests.start_soon(slow, client, 3 if ending == "timed out" else PATIENCE)
+                    assert await seen(slow_ollama.held)
+                    if ending == "cancelled":
+                        assert await quick(client) == "written"
+                        assert not slow_ollama.hung_up.acquire(blocking=False)
+                        requests.cancel_scope.cancel()
+                assert await seen(slow_ollama.hung_up)
+                assert await quick(client) == "written"
+
+    anyio.run(talk)
+    assert "Traceback" not in (tmp_path / "stderr").read_text()

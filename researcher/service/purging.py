@@ -4,28 +4,37 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from researcher.answer.saved import saved_answers_citing
+from researcher.core.call import Call
 from researcher.core.errors import UsageError
-from researcher.core.events import Reporter
 from researcher.ingest import removal
 from researcher.ingest.settling import locked
-from researcher.resources import Resources
 from researcher.store.collection import Collection
+from researcher.store.interface import History
+from researcher.store.library import Library
 
 
 @dataclass(frozen=True, slots=True)
-class Purged:
-    collections: list[str]  # those that are gone as a whole
-    paths: list[str]
-    runs: int
-    saved_answers: list[Path]  # left in place: they are the user's own files
+class Removal:
+    collections: tuple[str, ...]  # those that are gone as a whole
+    paths: tuple[str, ...]  # of the documents
+    runs: int  # the past runs that held or named them
+    saved_answers: tuple[Path, ...]  # left in place: they are the user's own files
 
 
-def purge(resources: Resources, target: str | None, collection: str | None, report: Reporter) -> Purged:
-    library = resources.library()
+def purge(
+    library: Library,
+    history: History,
+    home: Path,
+    target: str | Path | None,
+    collection: str | None,
+    call: Call,
+) -> Removal:
+    if not target and not collection:
+        raise UsageError("name a path or a collection to remove. `research list` shows them.")
     scope = [library.open(collection)] if collection else library.own()
-    found = _holders(scope, target) if target else []
+    found = _holders(scope, str(target), call.locate(target)) if target else []
     if not found and (not target or (not collection and target in library.names())):
-        found = [(library.open(target or collection or ""), None)]
+        found = [(library.open(str(target or collection)), None)]
     if not found:
         raise UsageError(
             f"{target} is neither a collection nor an indexed path. `research list -v` shows them."
@@ -43,23 +52,21 @@ def purge(resources: Resources, target: str | None, collection: str | None, repo
         ]
         names |= {(holder.name, file) for path, file in known if path in held}
     # The history first: if this is cut short, the collection still knows what to purge.
-    runs = resources.history.purge(paths, names, ids)
+    runs = history.purge(paths, names, ids)
     for holder, place in found:
         if place:
-            removal.purge(holder, place, report)
+            removal.purge(holder, place, call.report)
         if not place or not holder.fresh().roots:
-            with locked(holder, report):
+            with locked(holder, call.report):
                 library.delete(holder)
             gone.append(holder.name)
-    return Purged(
-        gone, sorted(paths), runs, saved_answers_citing(resources.settings.home, [file for _, file in names])
-    )
+    saved = saved_answers_citing(home, [file for _, file in names])
+    return Removal(tuple(gone), tuple(sorted(paths)), runs, tuple(saved))
 
 
-def _holders(scope: list[Collection], target: str) -> list[tuple[Collection, Path | None]]:
-    """The target is a path from here, or else a file's name as answers show it."""
-    given = Path(target).expanduser()
-    places = [given.resolve(), given.absolute().parent.resolve() / given.name]
+def _holders(scope: list[Collection], target: str, given: Path) -> list[tuple[Collection, Path | None]]:
+    """The target is a path, which leads to `given`, or else a file's name as answers show it."""
+    places = [given.resolve(), given.parent.resolve() / given.name]
     for place in places:
         if found := [c for c in scope if removal.paths_under(c, place) or place in c.roots]:
             return [(collection, place) for collection in found]

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from researcher.api.researcher import resources_of
 from researcher.cli.batch import Line, run_lines
 from researcher.cli.console import citation, out, out_json, say
+from researcher.cli.opening import opened_live
 from researcher.cli.options import (
     AsJson,
     AsOf,
@@ -16,7 +16,6 @@ from researcher.cli.options import (
     Offline,
     Verbose,
     Within,
-    open_researcher,
 )
 from researcher.core.json_forms import search_json
 
@@ -38,18 +37,18 @@ def search(
     \b
       research search "notice period" -k 3 --in 'contracts/*'
     """
-    with open_researcher(home, offline=offline) as researcher:
+    with opened_live(home, offline=offline) as (service, call):
 
         def handle(line: Line) -> bool:
-            results = researcher.search(
-                line.text, k=k, collections=collections or (), within=within or (), as_of=line.as_of or as_of
+            results = service.search(
+                call, line.text, k, collections=collections, within=within, as_of=line.as_of or as_of
             )
             if as_json:
                 out_json(search_json(line.text, results, line.id))
                 return bool(results)
             if batch:
                 out(line.text, "bold")
-            several = len(resources_of(researcher).library().for_question(collections or ())) > 1
+            several = len(service.collections_in_play(call, collections)) > 1
             for n, result in enumerate(results, 1):
                 out(f"{n}. {citation(result, with_collection=several)}", "cyan", hang="   ")
                 if verbose:

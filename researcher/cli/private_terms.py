@@ -1,19 +1,16 @@
 """`research terms`: list, add, exempt and try out private terms."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Exit, Option
 
 from researcher.cli.commands import NOTHING_FOUND
 from researcher.cli.console import out, out_json, out_table, say
-from researcher.cli.options import AsJson, Collections, Home, Offline, open_resources
-from researcher.core.json_forms import SCHEMA
-from researcher.core.requests import checked_question
-from researcher.privacy.guard.listing import all_terms
-from researcher.privacy.guard.private_spans import Guard
-from researcher.privacy.guard.user_terms import change_terms
-from researcher.resources import Resources
+from researcher.cli.opening import opened
+from researcher.cli.options import AsJson, Collections, Home, Offline
+from researcher.core.call import Call
+from researcher.core.json_forms import record_json
+from researcher.service.use_cases import Service
 
 Terms = list[str] | None
 
@@ -31,40 +28,34 @@ def terms(
     home: Home = None,
 ) -> None:
     """List the terms that are kept out of web searches, or change them for the whole workspace."""
-    with open_resources(home, offline=offline) as resources:
+    with opened(home, offline=offline) as (service, call):
         changes = {"Now private": add or [], "Now exempt": exempt or [], "Forgotten": forget or []}
         if any(changes.values()):
-            change_terms(resources.settings, *changes.values())
+            service.change_terms(call, add=add, exempt=exempt, forget=forget)
             say("\n".join(f"{what}: {', '.join(named)}" for what, named in changes.items() if named))
         if check is not None:
-            _check(resources, checked_question(check, "text"), as_json)
+            _check(service, call, check, as_json)
         elif not any(changes.values()):
-            _list(resources, collection or [], as_json)
+            _list(service, call, collection, as_json)
 
 
-def _check(resources: Resources, text: str, as_json: bool) -> None:
-    found = Guard(resources.settings, resources.library(), resources.encoders).terms_in(text)
+def _check(service: Service, call: Call, text: str, as_json: bool) -> None:
+    checked = service.check_terms(call, text)
     if as_json:
-        out_json({"schema": SCHEMA, "text": text, "private": found})
-    elif found:
-        out("\n".join(found))
+        out_json(record_json(checked))
+    elif checked.private:
+        out("\n".join(checked.private))
     else:
         say("It holds no private term. Add one with `research terms --add TERM`.")
-    if not found:
+    if not checked.private:
         raise Exit(NOTHING_FOUND)
 
 
-def _list(resources: Resources, names: list[str], as_json: bool) -> None:
-    library = resources.library()
-    found = list(
-        all_terms(
-            Guard(resources.settings, resources.library(), resources.encoders),
-            [library.open(name) for name in names] or library.own(),
-        )
-    )
+def _list(service: Service, call: Call, names: list[str] | None, as_json: bool) -> None:
+    found = service.terms(call, names)
     if as_json:
         for term in found:
-            out_json({"schema": SCHEMA} | asdict(term))
+            out_json(record_json(term))
     elif found:
         out_table(["term", "kind", "collection"], [(t.term, t.kind, t.collection or "") for t in found])
     else:

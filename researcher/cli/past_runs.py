@@ -1,24 +1,16 @@
-"""`research history` and `research recheck`."""
+"""`research history`, `research recheck` and `research threads`."""
 
-import re
-from dataclasses import asdict
-from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from researcher.api.recheck import state_of
-from researcher.api.researcher import resources_of
 from researcher.cli.answers import show_answer
 from researcher.cli.commands import NOTHING_FOUND
 from researcher.cli.console import citation, out, out_json, out_table, say
-from researcher.cli.options import AsJson, Home, Offline, Quotes, Since, open_researcher, open_resources
-from researcher.core.json_forms import answer_json, source_json
-from researcher.core.requests import checked_date
+from researcher.cli.opening import opened, opened_live
+from researcher.cli.options import AsJson, Home, Offline, Quotes, RunId, Since
+from researcher.core.json_forms import recheck_json, record_json, run_json
 from researcher.core.runs import StoredRun
-from researcher.language.words import content_terms
-
-RunId = Annotated[str, Argument(metavar="RUN", help="Its id, the start of it, or last.")]
 
 
 def history(
@@ -35,17 +27,13 @@ def history(
       research history last
     """
     text = " ".join(wanted or [])
-    with open_resources(home) as resources:
-        if reopened := bool(re.fullmatch(r"last|[0-9a-f]{6,10}", text)):
-            runs = [resources.history.get(text)]
-        else:
-            runs = list(
-                islice(resources.history.runs(content_terms(text), str(checked_date(since) or "")), limit)
-            )
+    with opened(home) as (service, call):
+        recalled = service.history(call, text, limit, since)
+    runs = recalled.runs
     if as_json:
         for run in runs:
-            out_json(answer_json(run.answer) | {"at": run.at, "thread": run.options.thread})
-    elif reopened:
+            out_json(run_json(run))
+    elif recalled.by_name:
         _reopen(runs[0])
     elif runs:
         rows = [
@@ -62,29 +50,12 @@ def recheck(
     run: RunId, quotes: Quotes = False, as_json: AsJson = False, offline: Offline = False, home: Home = None
 ) -> None:
     """Say whether the text that a run cited has changed since, and answer its question again."""
-    with open_researcher(home, offline=offline) as researcher:
-        resources = resources_of(researcher)
-        then = resources.history.get(run)
-        for name in {source.collection for source in then.answer.sources} & set(researcher.collections()):
-            researcher.index(collection=name)
-        states = [state_of(resources, source) for source in then.answer.sources]
-        again: dict[str, Any] = asdict(then.options) | {
-            "thread": None,
-            "review": False,
-            "quotes": quotes or then.options.quotes,
-        }
-        if then.answer.resolved_question:  # it may hold words of an earlier answer, which never leave
-            again["web"] = "never"
-        now = researcher.ask(then.answer.resolved_question or then.answer.question, **again)
+    with opened_live(home, offline=offline) as (service, call):
+        rechecked = service.recheck(call, run, quotes=quotes)
     if as_json:
-        cited = [
-            source_json(s) | {"state": state} for s, state in zip(then.answer.sources, states, strict=True)
-        ]
-        changed = bool({"changed", "gone"} & set(states))
-        out_json(
-            answer_json(now) | {"earlier_run": then.answer.run, "earlier_sources": cited, "changed": changed}
-        )
+        out_json(recheck_json(rechecked))
         return
+    then, states, now = rechecked.then, rechecked.states, rechecked.now
     out(f"Cited on {then.at[:10]}:" if states else f"Nothing was cited on {then.at[:10]}.", "bold")
     for source, state in zip(then.answer.sources, states, strict=True):
         out(
@@ -92,6 +63,28 @@ def recheck(
         )
     out(f"\nThe answer now{' is the same' if now.answer == then.answer.answer else ''}:", "bold")
     show_answer(now)
+
+
+def threads(
+    delete: Annotated[str | None, Option(metavar="NAME", help="Delete this one, with its runs.")] = None,
+    as_json: AsJson = False,
+    home: Home = None,
+) -> None:
+    """List the conversations, or delete one. --thread NAME goes on with one."""
+    with opened(home) as (service, call):
+        if delete is not None:
+            service.delete_thread(call, delete)
+            out(f"Deleted {delete}.")
+            return
+        known = service.threads(call)
+    if as_json:
+        for thread in known:
+            out_json(record_json(thread))
+    elif known:
+        rows = [(t.name, t.at[:16].replace("T", " "), t.turns, t.question) for t in known]
+        out_table(("thread", "last used", "turns", "last question"), rows)
+    else:
+        say("There are no conversations yet. Start one with `research ask`.")
 
 
 def _reopen(run: StoredRun) -> None:

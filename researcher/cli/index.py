@@ -1,7 +1,5 @@
 """`index`."""
 
-import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -9,14 +7,13 @@ from typer import Argument, Exit, Option
 
 from researcher.cli.commands import FAILURE
 from researcher.cli.console import counted, out, out_json, say
-from researcher.cli.options import AsJson, Home, Offline, open_resources
+from researcher.cli.opening import opened
+from researcher.cli.options import AsJson, Home, Offline
 from researcher.cli.progress import ProgressLine
-from researcher.core.events import Event, Reporter, Warned
-from researcher.core.json_forms import SCHEMA
+from researcher.core.events import Event, Warned
+from researcher.core.json_forms import index_json
 from researcher.core.results import IndexSummary
-from researcher.ingest.library_run import index_paths
 
-_WATCH_SECONDS = 2
 _CHANGES = ("added", "changed", "moved", "removed")
 
 
@@ -53,29 +50,25 @@ def index(
         if isinstance(event, Warned):
             said.add(event)
 
-    with progress, open_resources(home, offline=offline) as resources:
-        first, failed = True, False
-        while first or watch:
-            time.sleep(0 if first else _WATCH_SECONDS)
-            for summary in index_paths(
-                resources.settings,
-                resources.encoders,
-                resources.library(),
-                paths or [],
-                Reporter(listen),
-                collection=collection,
-                exclude=exclude,
-                apart=apart,
-                rebuild=rebuild and first,
+    def tell(summary: IndexSummary, *, even_unchanged: bool) -> None:
+        for file, why in summary.skipped:
+            listen(Warned(f"skipped {file}: {why}"))
+        if even_unchanged or any(getattr(summary, change) for change in _CHANGES):
+            show_summary(summary, as_json)
+
+    failed = False
+    with progress, opened(home, offline=offline, listener=listen) as (service, call):
+        for summary in service.index(
+            call, paths or (), collection=collection, exclude=exclude, apart=apart, rebuild=rebuild
+        ):
+            tell(summary, even_unchanged=True)
+            failed |= not (summary.passages or summary.removed) or (strict and bool(summary.skipped))
+        if watch:
+            say("Watching for changes. Ctrl-C stops.", "dim")
+            for summary in service.watch(
+                call, paths or (), collection=collection, exclude=exclude, apart=apart
             ):
-                for file, why in summary.skipped:
-                    listen(Warned(f"skipped {file}: {why}"))
-                if first or any(getattr(summary, change) for change in _CHANGES):
-                    show_summary(summary, as_json)
-                failed |= not (summary.passages or summary.removed) or (strict and bool(summary.skipped))
-            if first and watch:
-                say("Watching for changes. Ctrl-C stops.", "dim")
-            first = False
+                tell(summary, even_unchanged=False)
     raise Exit(FAILURE if failed else 0)
 
 
@@ -92,8 +85,7 @@ def summary_line(summary: IndexSummary) -> str:
 
 def show_summary(summary: IndexSummary, as_json: bool) -> None:
     if as_json:
-        skipped = [{"file": file, "reason": why} for file, why in summary.skipped]
-        out_json({"schema": SCHEMA, **asdict(summary), "skipped": skipped})
+        out_json(index_json(summary))
     elif summary.passages or summary.removed:
         out(summary_line(summary))
     if not (summary.passages or summary.removed):

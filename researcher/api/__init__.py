@@ -1,1 +1,0 @@
-"""The public API, and the jobs that span several stores."""

@@ -1,0 +1,1 @@
+"""The server that `research mcp` runs."""

@@ -1,0 +1,447 @@
+"""The one way in, for the command line, the MCP server and the Python API.
+
+Each use case imports what it needs when it first runs, so that a command starts quickly.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
+
+from researcher.core.call import POLL_SECONDS, Call, current_call
+from researcher.core.errors import UsageError
+from researcher.core.evidence import Evidence
+from researcher.core.requests import checked_date, checked_question
+from researcher.core.results import Answer, IndexSummary, Verdict
+from researcher.core.workspace import load_settings
+from researcher.net.quiet import silence_libraries
+from researcher.resources import Resources
+from researcher.service.arguments import (
+    Asking,
+    Day,
+    Names,
+    Where,
+    Writing,
+    checked_options,
+    first_day,
+    names_in,
+)
+from researcher.service.in_flight import InFlight
+
+if TYPE_CHECKING:
+    from researcher.core.runs import Rechecked, StoredRun
+    from researcher.graph.engine import Engine
+    from researcher.knowledge.insights import Insight
+    from researcher.net.sent_log import Sent
+    from researcher.privacy.guard.listing import Term
+    from researcher.privacy.guard.private_spans import Guard
+    from researcher.service.accounting import Totals
+    from researcher.service.diagnosis import Diagnosis
+    from researcher.service.docs_scope import DocsScope
+    from researcher.service.entity_lookup import EntityView
+    from researcher.service.file_text import FileText
+    from researcher.service.folder_trust import Trusted
+    from researcher.service.inventory import CollectionInfo, FileChange, ListedFile
+    from researcher.service.purging import Removal
+    from researcher.service.recalling import Conversation, Recalled
+    from researcher.service.roster import SpecialistInfo
+    from researcher.service.scoring import Case, Scores
+    from researcher.store.collection import Collection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_WATCH_SECONDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class TermCheck:
+    text: str
+    private: tuple[str, ...]
+
+
+def _use_case(
+    method: Callable[Concatenate[Service, Call, P], T],
+) -> Callable[Concatenate[Service, Call, P], T]:
+    """Runs it as the `current_call()`, which is how the parts that calls share know whom they serve."""
+
+    @wraps(method)
+    def served(self: Service, call: Call, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._calls.serving(call):
+            return method(self, call, *args, **kwargs)
+
+    return served
+
+
+class Service:
+    """A workspace, with its models kept loaded. Threads may share it: it keeps nothing of any one call.
+
+    `settings` are those of researcher.toml, and beat the environment; one that is None was not given.
+    """
+
+    def __init__(self, call: Call, home: str | Path | None = None, /, **settings: object) -> None:
+        self.prepare_process()
+        with call.active():
+            self._settings = load_settings(home and call.locate(home), call.report, **settings)
+        self._resources = Resources(self._settings)
+        self._calls = InFlight()
+        self._built_engine: Engine | None = None
+        self._engine_lock = threading.Lock()
+
+    @staticmethod
+    def prepare_process() -> None:
+        """Turn off the libraries' telemetry. Most read their switches once, as they are imported."""
+        silence_libraries()
+
+    def close(self) -> None:
+        """Calls that still run are cancelled first."""
+        with self._calls.drained():
+            self._built_engine = None
+            self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Asking
+
+    @_use_case
+    def ask(self, call: Call, question: str, **asked: Unpack[Asking]) -> Answer:
+        options, question = checked_options(**asked), checked_question(question)
+        return self._engine().ask(question, options, call.report.listener, call.confirm)
+
+    @_use_case
+    def resume(self, call: Call, run: str) -> Answer:
+        return self._engine().resume(run, call.report.listener, call.confirm)
+
+    def each(self, call: Call, question: str, **asked: Unpack[Writing]) -> Iterator[Answer]:
+        """One answer for each document, in the order of their names."""
+        from researcher.service.asking_each import answer_each
+
+        options, question = checked_options(**asked), checked_question(question)
+        return self._calls.stepwise(call, answer_each(self._resources, question, options, call.report))
+
+    @_use_case
+    def search(self, call: Call, query: str, k: int | None = None, **where: Unpack[Where]) -> list[Evidence]:
+        from researcher.retrieval.locating import located
+        from researcher.retrieval.query import Query
+        from researcher.retrieval.search import search
+
+        query, options = checked_question(query, "query"), checked_options(**where)
+        asked = Query.of(self._settings, query, options.within, options.as_of, k)
+        chosen = self._in_play(options.collections)
+        return [
+            located(chosen, found) for found in search(self._resources.encoders, chosen, asked, call.report)
+        ]
+
+    @_use_case
+    def verify(
+        self, call: Call, claim: str, evidence: Names | None = None, **where: Unpack[Where]
+    ) -> Verdict:
+        """Whether `evidence`, or else what is in force in the collections, supports the claim."""
+        from researcher.answer.verification import verdict_on
+        from researcher.retrieval.gathering import gather
+        from researcher.retrieval.query import Query
+
+        claim = checked_question(claim, "claim")
+        if evidence is not None:
+            sources = [Evidence(kind="given", text=text) for text in names_in(evidence)]
+        else:
+            options = checked_options(**where)
+            query = Query.of(self._settings, claim, options.within, options.as_of)
+            found = gather(self._resources.encoders, self._in_play(options.collections), query, call.report)
+            sources = [source for source in found if source.standing in ("current", "unclear")]
+        return verdict_on(self._resources.encoders, claim, sources, call.report)
+
+    @_use_case
+    def scope_to_docs(
+        self,
+        call: Call,
+        docs: Sequence[str | Path],
+        collections: Names | None = None,
+        within: Names | None = None,
+    ) -> DocsScope:
+        """Index `docs`, if there are any, and give the collections and globs that hold a question to them."""
+        from researcher.service.docs_scope import DocsScope, scope_of
+
+        named, globs = names_in(collections), names_in(within)
+        if not docs:
+            return DocsScope(named, globs)
+        summaries = list(self.index(call, docs, collection=named[0] if named else None))
+        return scope_of(
+            self._resources.library(), [call.locate(path) for path in docs], summaries, globs, call.report
+        )
+
+    @_use_case
+    def collections_in_play(self, call: Call, collections: Names | None = None) -> list[str]:
+        """Those that a question goes to, given these names or none."""
+        return [collection.name for collection in self._in_play(collections)]
+
+    @_use_case
+    def save_answer(self, call: Call, answer: Answer) -> Path:
+        from researcher.answer.saved import save_answer
+
+        return save_answer(self._settings.home, answer)
+
+    # Documents
+
+    def index(
+        self,
+        call: Call,
+        paths: Sequence[str | Path] = (),
+        *,
+        collection: str | None = None,
+        exclude: Names | None = None,
+        apart: bool = False,
+        rebuild: bool = False,
+    ) -> Iterator[IndexSummary]:
+        """Builds or updates one collection at each step. With no paths, it refreshes every known folder."""
+        from researcher.ingest.library_run import index_paths
+
+        steps = index_paths(
+            self._settings,
+            self._resources.encoders,
+            self._resources.library(),
+            [call.locate(path) for path in paths],
+            call.report,
+            collection=collection,
+            exclude=None if exclude is None else names_in(exclude),
+            apart=apart,
+            rebuild=rebuild,
+        )
+        return self._calls.stepwise(call, steps)
+
+    def watch(
+        self,
+        call: Call,
+        paths: Sequence[str | Path] = (),
+        *,
+        collection: str | None = None,
+        exclude: Names | None = None,
+        apart: bool = False,
+    ) -> Iterator[IndexSummary]:
+        """Pauses and indexes, again and again, until the call is cancelled."""
+        while True:
+            with self._calls.serving(call):
+                for _ in range(round(_WATCH_SECONDS / POLL_SECONDS)):
+                    time.sleep(POLL_SECONDS)
+                    current_call().check()
+            yield from self.index(call, paths, collection=collection, exclude=exclude, apart=apart)
+
+    @_use_case
+    def collection_names(self, call: Call) -> list[str]:
+        return self._resources.library().names()
+
+    @_use_case
+    def collections(self, call: Call, names: Names | None = None) -> list[CollectionInfo]:
+        from researcher.service.inventory import described
+
+        return [described(collection) for collection in self._named_or_all(names)]
+
+    @_use_case
+    def files(self, call: Call, collections: Names | None = None) -> list[ListedFile]:
+        from researcher.service.inventory import files_in
+
+        return [file for collection in self._in_play(collections) for file in files_in(collection)]
+
+    @staticmethod
+    def show(call: Call, file: str | Path) -> FileText:
+        """A file as the indexer reads it. It needs no workspace."""
+        from researcher.service.file_text import text_of
+
+        with call.active():
+            return text_of(call.locate(file), str(file))
+
+    @_use_case
+    def remove(self, call: Call, target: str | Path | None = None, collection: str | None = None) -> Removal:
+        """Purge all that derives from a file, a folder or a collection."""
+        from researcher.service.purging import purge
+
+        return purge(
+            self._resources.library(), self._resources.history, self._settings.home, target, collection, call
+        )
+
+    @_use_case
+    def graph(
+        self, call: Call, name: str, other: str | None = None, collections: Names | None = None
+    ) -> list[EntityView]:
+        """An entity with its links, or its shortest path to `other`, in each collection that has one."""
+        from researcher.service.entity_lookup import view_of
+
+        return [view for each in self._in_play(collections) if (view := view_of(each, name, other))]
+
+    @_use_case
+    def changes(self, call: Call, since: Day = None, collections: Names | None = None) -> list[FileChange]:
+        from researcher.service.inventory import changes_in
+
+        day = first_day(since)
+        return [change for each in self._in_play(collections) for change in changes_in(each, day)]
+
+    @_use_case
+    def insights(self, call: Call, collections: Names | None = None, as_of: Day = None) -> list[Insight]:
+        from researcher.knowledge.insights import find_insights
+
+        chosen, today = self._in_play(collections), checked_date(as_of) or date.today()
+        return [insight for collection in chosen for insight in find_insights(collection, today)]
+
+    # Past runs
+
+    @_use_case
+    def history(self, call: Call, wanted: str = "", limit: int = 20, since: Day = None) -> Recalled:
+        """The run that `wanted` names, or else the latest that have its words."""
+        from researcher.service.recalling import recall
+
+        return recall(self._resources.history, wanted, limit, first_day(since))
+
+    @_use_case
+    def past_run(self, call: Call, run: str = "last") -> StoredRun:
+        """By its id, the start of its id, or "last"."""
+        return self._resources.history.get(run)
+
+    @_use_case
+    def recheck(self, call: Call, run: str, *, quotes: bool = False) -> Rechecked:
+        """Refresh what a run cited, say whether that text has changed, and answer its question again."""
+        from researcher.core.runs import Rechecked
+        from researcher.service.rechecking import options_again, state_of
+
+        then = self.past_run(call, run)
+        for name in {source.collection for source in then.answer.sources} & set(
+            self._resources.library().names()
+        ):
+            list(self.index(call, collection=name))
+        library = self._resources.library()
+        states = tuple(state_of(library, source) for source in then.answer.sources)
+        question = checked_question(then.answer.resolved_question or then.answer.question)
+        now = self._engine().ask(question, options_again(then, quotes), call.report.listener, call.confirm)
+        return Rechecked(then, states, now)
+
+    @_use_case
+    def threads(self, call: Call) -> list[Conversation]:
+        from researcher.service.recalling import conversations
+
+        return conversations(self._resources.history)
+
+    @_use_case
+    def last_thread(self, call: Call) -> str:
+        """The thread in which to follow up on the last question."""
+        from researcher.service.recalling import last_thread
+
+        return last_thread(self._resources.history)
+
+    @_use_case
+    def delete_thread(self, call: Call, name: str) -> None:
+        if name not in [thread.name for thread in self.threads(call)]:
+            raise UsageError(f"there is no thread named {name}. `research threads` lists them.")
+        self._resources.history.delete_thread(name)
+
+    @_use_case
+    def usage(self, call: Call, since: Day = None) -> Totals:
+        from researcher.service.accounting import add_up
+
+        return add_up(self._resources.history.runs(since=first_day(since)), self._settings.prices)
+
+    # Privacy
+
+    @_use_case
+    def terms(self, call: Call, collections: Names | None = None) -> list[Term]:
+        """Those that never leave, and those that the user has exempted."""
+        from researcher.privacy.guard.listing import all_terms
+
+        return list(all_terms(self._guard(), self._named_or_all(collections)))
+
+    @_use_case
+    def change_terms(
+        self,
+        call: Call,
+        *,
+        add: Names | None = None,
+        exempt: Names | None = None,
+        forget: Names | None = None,
+    ) -> None:
+        from researcher.privacy.guard.user_terms import change_terms
+
+        change_terms(self._settings, names_in(add), names_in(exempt), names_in(forget))
+
+    @_use_case
+    def check_terms(self, call: Call, text: str) -> TermCheck:
+        text = checked_question(text, "text")
+        return TermCheck(text, tuple(self._guard().terms_in(text)))
+
+    @_use_case
+    def sent(self, call: Call, last: int = 0) -> list[Sent]:
+        """What left this machine, oldest first: all of it, or the `last` few."""
+        from researcher.net.sent_log import SentLog
+
+        return list(deque(SentLog(self._settings.home), last or None))
+
+    @staticmethod
+    def trust(call: Call, home: str | Path | None = None, *, revoke: bool = False) -> Trusted:
+        """It opens no service, which would run on the very settings that are in question."""
+        from researcher.service.folder_trust import set_trust
+
+        with call.active():
+            return set_trust(home and call.locate(home), revoke)
+
+    # Set-up
+
+    @_use_case
+    def doctor(self, call: Call, *, fetch: bool = False) -> Diagnosis:
+        from researcher.service.diagnosis import Doctor
+
+        doctor = Doctor(
+            self._settings, self._resources.library(), self._resources.encoders, self._resources.door
+        )
+        if fetch:
+            doctor.fetch_encoders()
+        return doctor.examine()
+
+    @_use_case
+    def specialists(self, call: Call) -> list[SpecialistInfo]:
+        from researcher.service.roster import roster
+        from researcher.specialists.registry import Registry
+
+        return roster(Registry(self._settings, self._resources.encoders), self._settings)
+
+    @_use_case
+    def evaluate(
+        self, call: Call, cases: Sequence[Case], k: int = 5, collections: Names | None = None
+    ) -> Scores:
+        """Recall, precision and route accuracy on labelled questions. Nothing leaves the machine."""
+        from researcher.service.scoring import score
+
+        return score(
+            cases,
+            k,
+            lambda case: self.search(call, case.question, k, collections=collections, as_of=case.as_of),
+            lambda case: (
+                self.ask(call, case.question, collections=collections, quotes=True, dry_run=True).route
+            ),
+        )
+
+    def _in_play(self, names: Names | None) -> list[Collection]:
+        return self._resources.library().for_question(names_in(names))
+
+    def _named_or_all(self, names: Names | None) -> list[Collection]:
+        library = self._resources.library()
+        return [library.open(name) for name in names_in(names)] or library.own()
+
+    def _guard(self) -> Guard:
+        from researcher.privacy.guard.private_spans import Guard
+
+        return Guard(self._settings, self._resources.library(), self._resources.encoders)
+
+    def _engine(self) -> Engine:
+        with self._engine_lock:
+            if self._built_engine is None:
+                from researcher.graph.engine import Engine
+
+                self._built_engine = Engine(self._resources)
+            return self._built_engine
