@@ -11,7 +11,7 @@ from ollama import ResponseError
 from researcher.models.chat import ChatRequest, Ending
 from researcher.net.deadline import Deadline
 from researcher.net.faults import Fault
-from researcher.net.http import check_status, client_options
+from researcher.net.http import check_status, client_options, watched_by
 
 
 def reply(url: str, request: ChatRequest, window: int, deadline: Deadline) -> Generator[str | Ending]:
@@ -26,7 +26,10 @@ def reply(url: str, request: ChatRequest, window: int, deadline: Deadline) -> Ge
         client_kwargs=client_options(url, deadline),
         sync_client_kwargs={
             "auth": _forbid_truncation,
-            "event_hooks": {"response": [lambda response: check_status(response, deadline)]},
+            "event_hooks": {
+                "request": [watched_by(deadline)],
+                "response": [lambda response: check_status(response, deadline)],
+            },
         },
     )
     try:

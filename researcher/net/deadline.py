@@ -5,6 +5,7 @@ none. The work therefore runs on a daemon thread, which holds up neither the cal
 """
 
 import queue
+import socket
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -23,6 +24,7 @@ class Deadline:
         self.seconds = seconds
         self._call = current_call()
         self._end = time.monotonic() + seconds
+        self._connections: list[socket.socket] = []
 
     @property
     def left(self) -> float:
@@ -34,9 +36,18 @@ class Deadline:
         return Fault("timeout", f"did not answer within {self.seconds:.3g} s")
 
     def check(self) -> None:
-        self._call.check()
-        if time.monotonic() >= self._end:
-            raise self.missed
+        try:
+            self._call.check()
+            if time.monotonic() >= self._end:
+                raise self.missed
+        except Exception:
+            self._hang_up()
+            raise
+
+    def watch(self, connection: socket.socket) -> None:
+        """Close it once the wait is given up. A model that still reads its prompt would otherwise go on."""
+        self._connections.append(connection)
+        self.check()
 
     def start(self, work: Callable[[], T]) -> "Pending[T]":
         def once() -> Generator[T]:
@@ -51,6 +62,11 @@ class Deadline:
     def stream(self, items: Generator[T]) -> Generator[T]:
         """Its items as they come, or a `Fault`."""
         return Pending(items, self).items()
+
+    def _hang_up(self) -> None:
+        for connection in self._connections:
+            with suppress(OSError):  # it has closed already
+                socket.socket.shutdown(connection, socket.SHUT_RDWR)  # under TLS, which another thread is in
 
 
 class Pending(Generic[T]):

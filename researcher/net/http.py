@@ -1,7 +1,7 @@
 """Plain HTTP to a server that the user chose: a model server or a search provider."""
 
 import ssl
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -25,7 +25,18 @@ def client_options(url: str, deadline: Deadline) -> dict[str, Any]:
         "trust_env": not is_loopback(url),
         "verify": certificates(),
         "limits": httpx.Limits(max_keepalive_connections=0),
+        "event_hooks": {"request": [watched_by(deadline)]},
     }
+
+
+def watched_by(deadline: Deadline) -> Callable[[httpx.Request], None]:
+    """A hook that hands the request's socket to the deadline."""
+
+    def trace(event: str, info: Mapping[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            deadline.watch(info["return_value"].get_extra_info("socket"))
+
+    return lambda request: request.extensions.update(trace=trace)
 
 
 @cache
