@@ -88,7 +88,10 @@ class CollectionStore(CollectionReader, Protocol):
         """Held by one indexing run or removal at a time. `on_wait` is called if another has it."""
 
     def apply(self, update: Update) -> None:
-        """A document keeps its id when it is stored again or moved, and its changes follow a move."""
+        """A document keeps its id when it is stored again or moved.
+
+        Its changes follow a move, and it takes the place of any document that was at its new path.
+        """
 
     def add_vectors(self, vectors: Mapping[bytes, bytes]) -> None:
         """By their passages' keys."""

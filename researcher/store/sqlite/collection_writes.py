@@ -107,6 +107,7 @@ class SqliteCollection(SqliteReader):
             yield self.db
 
     def _move(self, update: Update) -> None:
+        self.db.many("DELETE FROM documents WHERE path = ?2 AND path != ?1", (m[:2] for m in update.moves))
         self.db.many("UPDATE documents SET path = ?2, file = ?3 WHERE path = ?1", update.moves)
         paths = {move.old: move.path for move in update.moves}
         self.db.many("UPDATE OR REPLACE files SET path = ?2 WHERE path = ?1", paths.items())
@@ -147,8 +148,9 @@ def _store_document(db: Database, path: str, file: str, prepared: Prepared) -> N
     }
     for table, values in rows.items():
         if values:
-            # One passage may spell an entity in two ways, and the first is kept.
-            db.many(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values[0]))})", values)
+            # One passage may spell an entity in two ways, and the first is kept. Other faults must not pass.
+            twice = "" if "(" in table else "ON CONFLICT DO NOTHING"  # FTS5 doesn't take it
+            db.many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(values[0]))}) {twice}", values)
 
 
 def _columns(p: Passage) -> tuple[object, ...]:

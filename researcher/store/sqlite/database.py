@@ -38,7 +38,11 @@ class Database:
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         with self._connection() as connection:
-            return connection.execute(sql, parameters).fetchall()
+            try:
+                return connection.execute(sql, parameters).fetchall()
+            except UnicodeEncodeError:  # an argument that was typed in another encoding
+                valid = [p.encode(errors="replace").decode() if isinstance(p, str) else p for p in parameters]
+                return connection.execute(sql, valid).fetchall()
 
     def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
         """The first column of the first row, or None."""

@@ -33,11 +33,12 @@ class FaissCache:
     def __init__(self, db: Database, file: Path) -> None:
         self._db, self._file = db, file
         self._loaded: tuple[object, Any] = None, None  # the revision, and the index for it
+        self._stamp: str | None = None  # of the vectors in that index
         self._loading = threading.Lock()
 
     def search(self, probe: Near, revision: object) -> Ranking:
         index, vector = self._at(revision), np.frombuffer(probe.vector, np.float32)
-        if index is None:
+        if index is None or probe.k < 1:
             return []
         if index.d != len(vector):
             raise StoreError(
@@ -71,11 +72,18 @@ class FaissCache:
         if self._loaded[0] != revision:
             with self._loading:
                 if self._loaded[0] != revision:
-                    stamp, (index, stored) = vector_stamp(self._db), self._read()
-                    # While a large collection is being indexed, its last index beats minutes of waiting.
-                    usable = stored == stamp or isinstance(index, faiss.IndexIVF)
-                    self._loaded = revision, index if usable else self._rebuild(stamp)
+                    self._loaded = revision, self._current()
         return self._loaded[1]
+
+    def _current(self) -> Any:
+        if (stamp := vector_stamp(self._db)) == self._stamp:  # as after a rename
+            return self._loaded[1]
+        index, stored = self._read()
+        # While a large collection is being indexed, its last index beats minutes of waiting.
+        if stored != stamp and not isinstance(index, faiss.IndexIVF):
+            index, stored = self._rebuild(stamp), stamp
+        self._stamp = stored
+        return index
 
     def _read(self) -> tuple[Any, str | None]:
         try:

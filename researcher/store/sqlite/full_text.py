@@ -33,7 +33,8 @@ def count(db: Database, probe: Count) -> int:
 
 def quoted(phrase: str) -> str:
     """As FTS5 syntax. One Chinese or Japanese character stands for the pairs that it begins."""
-    return '"{}"{}'.format(phrase.replace('"', '""'), "*" if len(phrase) == 1 and is_unspaced(phrase) else "")
+    text = phrase.replace('"', '""').replace("\0", " ")  # a NUL would end the query
+    return f'"{text}"*' if len(phrase) == 1 and is_unspaced(phrase) else f'"{text}"'
 
 
 def _affordable(db: Database, phrases: list[str], documents: frozenset[int] | None) -> list[str]:
