@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import zip_longest
 from pathlib import Path
 
-from researcher.core.document import Document, Paragraph, Section
+from researcher.core.document import Document, Section
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.settings import Settings
@@ -96,8 +96,8 @@ class Web:
         for found_at, page in pages.items():
             finders = [query for query in found if any(hit.url == found_at for hit in found[query])]
             path = write_page(folder, page, finders[0], now)
-            kept = excerpt(page.text, wanted, max(2000, _EMBEDDED_CHARS // max(4, len(pages))))
-            text = Section(blocks=[Paragraph(line) for line in kept])
+            kept = excerpt(page.blocks, wanted, max(2000, _EMBEDDED_CHARS // max(4, len(pages))))
+            text = Section(blocks=kept)
             notes = [page.note] if page.note else []
             documents.append(
                 (path, Document(page.title, [text], notes, url=page.url, retrieved_at=now.isoformat()))

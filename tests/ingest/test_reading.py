@@ -7,7 +7,7 @@ import pytest
 
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
-from researcher.ingest.readers.html import article_text
+from researcher.ingest.readers.html import article_blocks
 from researcher.ingest.reading import read_bytes, read_tables
 from tests.support import documents
 from tests.support.documents import outline, shown
@@ -74,13 +74,13 @@ def test_a_web_page_gives_its_article_and_a_document_everything(read):
         f"<p>On day {n} the bees left the hive at first light and worked the clover.</p>" for n in range(9)
     )
     page = f"<html><title>Bees</title><nav><a href='/'>Shop now</a></nav><article>{story}</article></html>"
-    for text in (read("page.html", page)["text"], article_text(page.encode(), "no-such-charset")):
+    for text in (read("page.html", page)["text"], str(article_blocks(page.encode(), "no-such-charset"))):
         assert "On day 8" in text and "Shop now" not in text
     form = (
         "<h2>Rents</h2><script>x()</script><table><tr><th>Flat<th>Rent<tr><td>A<td>9<b>00</b></table>Signed"
     )
     assert read("form.htm", form)["text"] == "Rents\n\nFlat | Rent\nA | 900\n\nSigned"
-    assert article_text(b"") == ""
+    assert article_blocks(b"") == []
 
 
 def test_tags_that_are_never_closed(read):

@@ -8,6 +8,7 @@ from researcher.core.workspace import load_settings
 from researcher.resources import Resources
 from researcher.web import research
 from researcher.web.research import Web
+from tests.support.servers import Response
 
 QUERY = "rules on fishing licences in Norway"
 FACT = "Anglers in Norway need a fishing licence for rivers, and the law sets its fee at 340 kroner."
@@ -115,3 +116,24 @@ def test_a_page_stays_text_and_the_question_is_not_stored(resources, fake_web):
     assert [request.path for request in fake_web.requests] == [fake_web.TAVILY, "/pages/2"]
     stored = (path.read_bytes().lower() for path in resources.settings.home.rglob("*") if path.is_file())
     assert not any(b"quillfeather" in data for data in stored)
+
+
+@pytest.mark.parametrize("fetched", [True, False], ids=["in the page", "in the provider's text"])
+def test_a_table_stays_a_table_and_what_is_kept_of_it_has_the_header(resources, fake_web, fetched):
+    header, wanted = ("River", "Season", "Fee"), ("Gaula", "June to August", "340 kroner")
+    rows = [*((f"Stream number {n}", "all the year round", f"{n} kroner") for n in range(400)), wanted]
+    prose = f"Home | Rules | Contact. {FACT}"
+    if fetched:
+        cells = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in [header, *rows])
+        fake_web.pages["/pages/1"] = Response(
+            f"<html><article><p>{prose}</p><table>{cells}</table></article>"
+        )
+    else:
+        lines = [f"| {' | '.join(row)} |" for row in [header, ("---",) * 3, *rows]]
+        fake_web.hits[0]["content"], fake_web.faults["/pages/1"] = "\n".join([prose, *lines]), 403
+    found = next(each for each in ask(resources, "Gaula season") if "Gaula" in each.text)
+    assert found.form == "table" and found.text.startswith("River | Season | Fee\n")
+    cache = resources.library().web_cache()
+    [table] = cache.store.tables([1])[1]
+    assert table.header == header and wanted in table.rows and len(table.rows) < len(rows)
+    assert {p.passage.kind for p in cache.passages_of(1) if "Contact" in p.passage.text} == {"text"}

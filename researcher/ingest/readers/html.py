@@ -14,7 +14,6 @@ from researcher.core.document import Document, Paragraph, Table
 from researcher.core.errors import UnreadableFile
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.grids import captioned, flattened, make_table
-from researcher.ingest.structure.flat_text import table_text
 from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, tidy, with_title
 
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "ix:header"}
@@ -40,14 +39,17 @@ def read(data: bytes, name: str) -> Document:
     return document
 
 
-def article_text(data: bytes, charset: str | None = None) -> str:
-    """A fetched page's article, one paragraph or table row to a line, or "" if it has none."""
+def article_blocks(data: bytes, charset: str | None = None) -> list[Paragraph | Table]:
+    """A fetched page's article, if it has one."""
     try:
         blocks = _article(_parse(decode(data, charset or any_specified_encoding(data))))
     except (UnreadableFile, RecursionError):
-        return ""
-    parts = (table_text(block) if isinstance(block, Table) else tidy(block.text) for block in blocks)
-    return "\n\n".join(filter(None, parts))
+        return []
+    return [
+        block if isinstance(block, Table) else Paragraph(tidy(block.text))
+        for block in blocks
+        if isinstance(block, Table) or tidy(block.text)
+    ]
 
 
 def html_blocks(text: str) -> list[Block]:
