@@ -19,8 +19,11 @@ def located(collections: Sequence[Collection], source: Evidence, quotations: Seq
         return source
     passages = _passages_under(collection, source)
     stretches = _stretches(passages)
-    spans = [span for quotation in quotations or [source.text] for span in _spans(stretches, quotation)]
-    spans = sorted(set(spans), key=lambda span: span.start)
+    spans = list(_spans(stretches, source.text))
+    if quotations:
+        # Only within its own text: it may be one clause of a passage whose others use the same words.
+        own = [_cut(stretches, span) for span in spans]
+        spans = sorted({span for each in quotations for span in _spans(own, each)}, key=lambda s: s.start)
     boxes = (box for span in spans for passage in passages for box in boxes_within(passage.layout, span))
     return replace(source, spans=tuple(spans), boxes=tuple(dict.fromkeys(boxes)))
 
@@ -44,8 +47,16 @@ def _stretches(passages: Sequence[Passage]) -> list[tuple[int, str]]:
         if not stretches or offset > start + len(known) + _BREAK:
             stretches.append((offset, text))
         else:
-            stretches[-1] = start, known.ljust(offset - start) + text[max(0, start + len(known) - offset) :]
+            stretches[-1] = (
+                start,
+                known.ljust(offset - start, "\n") + text[max(0, start + len(known) - offset) :],
+            )
     return stretches
+
+
+def _cut(stretches: Sequence[tuple[int, str]], span: Span) -> tuple[int, str]:
+    offset, text = max(stretch for stretch in stretches if stretch[0] <= span.start)
+    return span.start, text[span.start - offset : span.end - offset]
 
 
 def _spans(stretches: Sequence[tuple[int, str]], quotation: str) -> Iterator[Span]:
@@ -62,7 +73,9 @@ def _spans(stretches: Sequence[tuple[int, str]], quotation: str) -> Iterator[Spa
 
 
 def _find(stretches: Sequence[tuple[int, str]], text: str, after: int) -> Span | None:
-    for offset, stretch in stretches if (text := text.strip()) else ():
-        if (at := stretch.find(text, max(0, after - offset))) >= 0:
-            return Span(offset + at, offset + at + len(text))
+    """As a whole line if it is one, since the row "1 | 5" is also the end of the row "11 | 5"."""
+    for edge in ("\n", "") if (text := text.strip()) else ():
+        for offset, stretch in stretches:
+            if (at := f"{edge}{stretch}{edge}".find(f"{edge}{text}{edge}", max(0, after - offset))) >= 0:
+                return Span(offset + at, offset + at + len(text))
     return None
