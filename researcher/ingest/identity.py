@@ -8,21 +8,22 @@ from pathlib import Path
 from researcher.core.document import Passage
 from researcher.ingest.scanning import Found, digest
 from researcher.store.collection import Collection
-from researcher.store.records import PARTY_TO, FileRecord, Move, Prepared
+from researcher.store.records import PARTY_TO, EntityMention, FileRecord, Move, Prepared
 
 _FILES_COMPARED = 40
 _PASSAGES_COMPARED, _PAIRS_COMPARED = 20, 2000
 
 
-def moved_root(collection: Collection, place: Path) -> Path | None:
-    """The root that has gone, if most of its files are now at `place`."""
+def moved_root(collection: Collection, path: Path) -> tuple[Path, Path] | None:
+    """A root that has gone and its new place, if most of its files are at `path` or a folder above it."""
     for root in collection.roots:
         if not root.exists():
             known = [r for r in collection.store.files().values() if Path(r.path).is_relative_to(root)]
             sample = known[:: 1 + len(known) // _FILES_COMPARED]
-            there = sum(_has_content(place / Path(r.path).relative_to(root), r) for r in sample)
-            if there and 2 * there >= len(sample):
-                return root
+            for place in (path, *path.parents):
+                there = sum(_has_content(place / Path(r.path).relative_to(root), r) for r in sample)
+                if 2 * there > len(sample):
+                    return root, place
     return None
 
 
@@ -34,7 +35,7 @@ def moves_with(known: Iterable[str], root: Path, place: Path) -> list[Move]:
 
 
 class Vanished:
-    """The documents whose files have gone in this run, each until a new file is found to be it."""
+    """The documents whose files have gone, each until a new file is found to be it."""
 
     def __init__(
         self,
@@ -64,21 +65,29 @@ class Vanished:
         return (old, self.left.pop(old).file) if old else None
 
     def _edited(self, prepared: Prepared) -> str | None:
-        """One that shares most of its wording with it, and is not between other parties."""
+        """One that shares most of its wording with it, and is not that wording with other names filled in."""
         new = _word_pairs(prepared.passages) if self._others else set()
         parties = {link.subject for link in prepared.links if link.relation == PARTY_TO}
+        names = _names(each for each in prepared.entities if each.passage_id < _PASSAGES_COMPARED)
         shares = Counter[str]()
         for path in filter(self.left.__contains__, self._others):
             document = self.left[path]
+            compared = document.passage_ids[:_PASSAGES_COMPARED]
             if path not in self._wording:
-                stored = self._collection.passages(document.passage_ids[:_PASSAGES_COMPARED]).values()
+                stored = self._collection.passages(compared).values()
                 self._wording[path] = _word_pairs([each.passage for each in stored])
             shared, own = len(new & self._wording[path]), len(self._wording[path])
-            if 2 * shared > max(len(new), own) and parties == self._collection.catalogue.parties.get(
-                document.id, set()
-            ):
-                shares[path] = shared
+            same_parties = parties == self._collection.catalogue.parties.get(document.id, set())
+            if 2 * shared > max(len(new), own) and same_parties:
+                had = _names(chain.from_iterable(self._collection.entities_in(compared).values()))
+                if had <= names or names <= had:
+                    shares[path] = shared
         return next((path for path, _ in shares.most_common(1)), None)
+
+
+def _names(entities: Iterable[EntityMention]) -> set[str]:
+    """Not its title, which may be only the name of its file."""
+    return {entity.key for entity in entities if entity.kind != "document"}
 
 
 def _word_pairs(passages: Sequence[Passage]) -> set[tuple[str, str]]:

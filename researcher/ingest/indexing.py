@@ -18,7 +18,7 @@ from researcher.core.results import IndexSummary
 from researcher.core.settings import Settings
 from researcher.ingest.embedding import Embedding
 from researcher.ingest.identity import Vanished, moved_root, moves_with
-from researcher.ingest.roots import survey
+from researcher.ingest.roots import strayed, survey
 from researcher.ingest.scanning import Found, digest, is_as_recorded
 from researcher.ingest.settling import locked, settle
 from researcher.ingest.worker import Worker
@@ -91,27 +91,30 @@ class _Run:
         if renamed := [Move(p, p, f.file) for p, f in found.files.items() if names.get(p, f.file) != f.file]:
             self._apply(Update(moves=renamed))
         stale = [file for file in found.files.values() if self._needs_reading(file)]
-        vanished = Vanished(
-            self._collection, gone, self._known, [f for f in stale if str(f.path) not in names]
-        )
+        new = [file for file in stale if str(file.path) not in names]
+        absent = [*gone, *strayed(self._collection, found)] if new else gone
+        vanished = Vanished(self._collection, absent, self._known, new)
         for done, (file, result) in enumerate(self._read(stale), 1):
             self._store(file, result, vanished)
             self._report.emit(Progress("Reading", done, len(stale)))
         if gone:
-            removed = [self._change(path, each.file, "removed", []) for path, each in vanished.left.items()]
+            removed = [
+                self._change(path, names[path], "removed", []) for path in gone if path in vanished.left
+            ]
             self._apply(Update(dropped=gone, changes=removed))
         self._embedding.finish(self._report)
 
-    def _follow_root(self, place: Path) -> None:
-        """If a root has moved to `place`, its documents go with it, and none is read again."""
+    def _follow_root(self, path: Path) -> None:
+        """If `path` is in a root that has moved, its documents go with it, and none is read again."""
         collection = self._collection
-        if any(map(place.is_relative_to, collection.roots)) or not (root := moved_root(collection, place)):
+        if any(map(path.is_relative_to, collection.roots)) or not (moved := moved_root(collection, path)):
             return
+        root, place = moved
+        given_up = [root, *(inner for inner in collection.roots if inner.is_relative_to(place))]
         moves, read = moves_with(self._known, root, place), {d.path for d in collection.documents.values()}
         logged = [self._change(m.path, m.file, "moved", [f"was {m.old}"]) for m in moves if m.old in read]
-        self._apply(
-            Update(roots={root: None, place: collection.catalogue.roots[root]}, moves=moves, changes=logged)
-        )
+        roots = {**dict.fromkeys(given_up), place: collection.catalogue.roots[root]}
+        self._apply(Update(roots=roots, moves=moves, changes=logged))
         self._collection, self._known = collection.fresh(), collection.store.files()
 
     def _needs_reading(self, file: Found) -> bool:
@@ -195,7 +198,8 @@ class _Run:
                 self._change(path, file.file, "changed" if last_good else "added", prepared.edition.facts)
             ]
         documents, files = [(path, file.file, prepared)], [replace(record, digest=content)]
-        self._apply(Update(moves=moves, documents=documents, files=files, changes=changes))
+        roots = dict.fromkeys(Path(move.old) for move in moves)  # where the file was indexed by itself
+        self._apply(Update(roots=roots, moves=moves, documents=documents, files=files, changes=changes))
         for warning in prepared.outline.warnings:
             self._report.warn(f"{file.file}: {warning}")
 

@@ -1,5 +1,6 @@
 """The folders and files that a collection was given: which collection a path goes to, and what has gone."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -73,6 +74,19 @@ def survey(
         for path in absent
         if any(map(path.is_relative_to, starts)) and not any(map(path.is_relative_to, found.unreachable))
     ]
+
+
+def strayed(collection: Collection, found: Scan) -> list[str]:
+    """The documents that are not at their paths, though their drive is there, even where no scan looked."""
+    there = [root for root in collection.roots if root.exists()]
+
+    def is_reachable(path: Path) -> bool:
+        if path in collection.catalogue.roots:
+            return path.parent.exists()
+        return any(map(path.is_relative_to, there)) and not any(map(path.is_relative_to, found.unreachable))
+
+    unseen = (each.path for each in collection.documents.values() if each.path not in found.files)
+    return [path for path in unseen if not os.path.lexists(path) and is_reachable(Path(path))]
 
 
 def _all_in(collection: Collection, folder: Path) -> bool:

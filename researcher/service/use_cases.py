@@ -320,7 +320,8 @@ class Service:
         library = self._resources.library()
         states = tuple(state_of(library, source) for source in then.answer.sources)
         question = checked_question(then.answer.resolved_question or then.answer.question)
-        now = self._engine().ask(question, options_again(then, quotes), call.report.listener, call.confirm)
+        options = options_again(library, then, quotes)
+        now = self._engine().ask(question, options, call.report.listener, call.confirm)
         return Rechecked(then, states, now)
 
     @_use_case
