@@ -15,7 +15,7 @@ from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 from researcher.ingest.readers.pdf import ocr
 from researcher.ingest.readers.pdf.blocks import Typesetting, mend_page_breaks, outline_key, printed_lines
-from researcher.ingest.readers.pdf.forms import field_lines
+from researcher.ingest.readers.pdf.form_fields import field_lines
 from researcher.ingest.readers.pdf.layout import Line, drop_running_lines, reading_order
 from researcher.ingest.readers.pdf.text_layer import TextLayer
 from researcher.ingest.structure.marks import find_marks
