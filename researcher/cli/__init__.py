@@ -1,1 +1,1 @@
-"""The command line: it parses and prints."""
+"""The command line: it parses, calls the service and prints."""
