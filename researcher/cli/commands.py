@@ -15,7 +15,7 @@ COMMANDS = {
     "ask": Command("Ask", "prompt:ask", "Hold a conversation at a prompt"),
     "each": Command("Ask", "each:each", "One answer for each document"),
     "search": Command("Ask", "best_passages:search", "The best passages, with no answer"),
-    "verify": Command("Ask", "verify:verify", "Check a claim against the documents"),
+    "verify": Command("Ask", "claim_check:verify", "Check a claim against the documents"),
     "resume": Command("Ask", "question:resume", "Go on with a paused --deep run"),
     "index": Command("Documents", "index:index", "Build or update a collection"),
     "list": Command("Documents", "collection_list:list_collections", "The collections and their files"),
