@@ -14,7 +14,7 @@ _HOMES = {
     "core.events": "Event Finished ModelUsed Noted Progress RouteChosen StepEnded StepStarted Token Warned",
     "core.evidence": "Evidence",
     "core.positions": "Box Span",
-    "core.results": "Answer Claim IndexSummary Usage Verdict",
+    "core.results": "Answer Claim IndexSummary Usage Verdict WorkingStep",
     "service.file_text": "FileText Heading",
     "service.purging": "Removal",
     "specialists.contract": "Specialist Task",
@@ -23,7 +23,7 @@ __all__ = [
     "Answer", "Box", "Cancelled", "Claim", "Event", "Evidence", "FileText", "Finished", "Heading",
     "IndexSummary", "ModelUsed", "Noted", "Progress", "Removal", "Researcher", "ResearcherError",
     "RouteChosen", "Span", "Specialist", "StepEnded", "StepStarted", "Task", "Token", "Usage", "UsageError",
-    "Verdict", "Warned",
+    "Verdict", "Warned", "WorkingStep",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     )
     from researcher.core.evidence import Evidence
     from researcher.core.positions import Box, Span
-    from researcher.core.results import Answer, Claim, IndexSummary, Usage, Verdict
+    from researcher.core.results import Answer, Claim, IndexSummary, Usage, Verdict, WorkingStep
     from researcher.service.file_text import FileText, Heading
     from researcher.service.purging import Removal
     from researcher.specialists.contract import Specialist, Task

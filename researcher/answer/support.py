@@ -1,105 +1,85 @@
-"""Whether evidence supports a claim: its figures and names must agree, and the evidence must entail it."""
+"""Whether evidence supports a claim: its figures must be there, and the checker must find that it follows.
 
-import re
+The weights are fitted by `python -m training.reading.fit_support`.
+"""
+
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from researcher.answer.quotes import Quote
-from researcher.core.errors import ModelError
-from researcher.core.events import Reporter
-from researcher.language.questions import names_in
+from researcher.answer.lines import Line, premise
+from researcher.answer.weights import SUPPORT_FILE, Features, chance_of, fitted, weighed
+from researcher.core.events import SILENT, Reporter
+from researcher.language.questions import Question
 from researcher.language.values import Value, find_values
 from researcher.language.words import content_terms, terms
-from researcher.models.encoder import Encoder
 from researcher.models.encoders import Encoders
 
-_MOST_PREMISES, _PREMISE_CHARS = 4, 500
-_CONTRADICTION, _ENTAILMENT = 0, 1  # the encoder's outputs
-_SUPPORTED, _CERTAIN = 0.5, 0.85
-_WORDS = 0.6
-_STEM = 5
+_MOST_PREMISES = 6
 _NEGATIONS = frozenset(terms("not no never neither nor cannot t without none"))
-_MODAL = re.compile(r"\b(?:(must|shall)|may) (?!not\b)(?:be )?(\w+)")
 
 
 @dataclass(frozen=True, slots=True)
 class Support:
-    score: float
-    quotes: tuple[Quote, ...]
+    score: float  # the chance that the claim is supported
+    lines: tuple[Line, ...]
     reason: str
 
     @property
     def supported(self) -> bool:
-        return self.score >= _SUPPORTED
+        return self.score >= 0.5
 
 
 class Checker:
-    def __init__(self, encoders: Encoders, report: Reporter) -> None:
-        self._entailer: Encoder | None = None
-        try:
-            self._entailer = encoders.entailer
-        except ModelError as error:
-            report.warn(f"only the words were checked, not their meaning: {error}")
+    def __init__(self, encoders: Encoders, report: Reporter = SILENT) -> None:
+        self._entailer = encoders.checker(report)
 
-    def check(self, claim: str, quotes: Sequence[Quote], given: str = "") -> Support:
+    def check(self, claim: str, lines: Sequence[Line], given: str = "") -> Support:
         """`given` is the question: an answer may repeat its words without support."""
-        wording = [set(terms(_in_context(quote))) for quote in quotes]
-        claimed = set(content_terms(claim))
-        chosen = _covering(claimed, wording)
-        if not chosen:
+        premises, features = self.weigh(claim, lines, given)
+        if not premises:
             return Support(0.0, (), "the evidence shares no word with it")
-        premises = tuple(quotes[n] for n in chosen)
-        known = set(terms(given)).union(*(wording[n] for n in chosen))
-        anywhere = known.union(*wording)
-        # A word in another sentence, or in another form, is half of the way there.
-        beginnings = {term[:_STEM] for term in anywhere}
-        covered = sum(1 if term in known else 0.5 * (term[:_STEM] in beginnings) for term in claimed) / len(
-            claimed
-        )
-        if wrong := _unstated(claim, premises, quotes, given):
-            return Support(0.3 * covered, premises, f"the evidence doesn't give {wrong}")
-        if swapped := _other_force(claim, premises):
-            return Support(0.3 * covered, premises, f'the evidence says "{swapped}"')
-        unnamed = [
-            n.text for n in names_in(claim) if not any(t[:_STEM] in beginnings for t in content_terms(n.text))
-        ]
-        entailed, contradicted = _judge(self._entailer, claim, premises) if self._entailer else (0, 0)
-        # Only the encoder can vouch for a name in other words, such as "the UK" for "Britain".
-        if unnamed and entailed < _CERTAIN:
-            return Support(0.3 * covered, premises, f"the evidence doesn't name {unnamed[0]}")
-        if self._entailer is None:
-            negated = bool(_NEGATIONS & set(terms(claim))) != bool(_NEGATIONS & wording[chosen[0]])
-            return Support(covered**2 * (0.4 if negated else 1), premises, "only the words were checked")
-        score = float(np.clip(0.5 * entailed + _WORDS * covered - 0.6 * contradicted, 0, 1))
-        failure = "the evidence says otherwise" if contradicted > 0.4 else "the evidence doesn't go that far"
-        return Support(score, premises, "the evidence says so" if score >= _SUPPORTED else failure)
+        if wrong := _unstated(claim, premises, given, dates=False):
+            return Support(0.0, premises, f"the evidence doesn't give {wrong[0]}")
+        if not self._entailer and _is_negated(claim) != _is_negated(premises[0].plain):
+            return Support(0.0, premises, "only the words were checked, and one side is negated")
+        score = chance_of(weighed(fitted(SUPPORT_FILE)["checker" if self._entailer else "words"], features))
+        reason = "the evidence says so" if score >= 0.5 else "the evidence doesn't say that"
+        return Support(score, premises, reason if self._entailer else "only the words were checked")
+
+    def weigh(self, claim: str, lines: Sequence[Line], given: str = "") -> tuple[tuple[Line, ...], Features]:
+        """The lines that bear on the claim, the fullest first, and how far they go."""
+        asked, wording = Question.of(claim, divided=False), [set(terms(_in_context(line))) for line in lines]
+        claimed = set(asked.terms)
+        if not (chosen := _covering(claimed, wording)):
+            return (), {}
+        known, anywhere = set(terms(given)).union(*(wording[n] for n in chosen)), set().union(*wording)
+        names = [set(content_terms(name.text)) for name in asked.names]
+        features = {
+            "": 1.0,
+            "words": len(claimed & known) / len(claimed),
+            "names missing": math.log(1 + sum(not name & (known | anywhere) for name in names)),
+            "dates missing": float(bool(_unstated(claim, lines, given, dates=True))),
+        }
+        if self._entailer:
+            together = " ".join(premise(lines[n]) for n in sorted(chosen))
+            texts = list(dict.fromkeys([premise(lines[chosen[0]]), together]))
+            odds = self._entailer.follows([(text, claim) for text in texts])
+            features |= {"follows from all": odds[-1], "follows at best": max(odds)}
+            if odds[0] >= max(0, odds[-1]) and not _unstated(claim, [lines[chosen[0]]], given, dates=False):
+                chosen = chosen[:1]  # the others add nothing, so they are not cited
+        return tuple(lines[n] for n in chosen), features
 
 
-def _unstated(claim: str, premises: Sequence[Quote], quotes: Sequence[Quote], given: str) -> str | None:
-    """A figure must stand in the sentences that support the claim. A date may be the whole document's."""
-    stated = find_values("\n".join(map(_in_context, premises))) + find_values(given)
-    doubtful = [value for value in find_values(claim) if not _is_stated(value, stated)]
-    if any(value.kind == "date" for value in doubtful):
-        dates = [value for quote in quotes for value in find_values(quote.text) if value.kind == "date"]
-        doubtful = [value for value in doubtful if value.kind != "date" or not _is_stated(value, dates)]
-    return claim[doubtful[0].start : doubtful[0].end] if doubtful else None
+def _is_negated(text: str) -> bool:
+    return not _NEGATIONS.isdisjoint(terms(text))
 
 
-def _other_force(claim: str, premises: Sequence[Quote]) -> str | None:
-    """The evidence's words, where the claim makes a duty of what it only allows. The encoder misses that."""
-    said = [match for quote in premises for match in _MODAL.finditer(quote.shown)]
-    duties = {match[2] for match in _MODAL.finditer(claim) if match[1]} - {m[2] for m in said if m[1]}
-    return next((match[0] for match in said if match[2] in duties), None)
-
-
-def _judge(entailer: Encoder, claim: str, premises: Sequence[Quote]) -> tuple[float, float]:
-    """The chances of entailment and of contradiction, by the closest sentence alone or by all of them."""
-    texts = [quote.shown[:_PREMISE_CHARS] for quote in premises]
-    logits = entailer.score([(text, claim) for text in dict.fromkeys([texts[0], " ".join(texts)])])
-    chances = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
-    return float(chances[:, _ENTAILMENT].max()), float(chances[:, _CONTRADICTION].min())
+def _unstated(claim: str, lines: Sequence[Line], given: str, *, dates: bool) -> list[str]:
+    """Its figures, or its dates, that the lines don't give."""
+    stated = find_values("\n".join(map(_in_context, lines))) + find_values(given)
+    own = (value for value in find_values(claim) if (value.kind == "date") == dates)
+    return [claim[value.start : value.end] for value in own if not _is_stated(value, stated)]
 
 
 def _covering(claimed: set[str], wording: Sequence[set[str]]) -> list[int]:
@@ -129,6 +109,6 @@ def _is_stated(value: Value, stated: Sequence[Value]) -> bool:
     )
 
 
-def _in_context(quote: Quote) -> str:
-    source = quote.source
-    return "\n".join(filter(None, (quote.lead, quote.text, source.title, source.section, source.file)))
+def _in_context(line: Line) -> str:
+    source = line.source
+    return "\n".join(filter(None, (line.introduction, line.plain, source.title, source.section, source.file)))

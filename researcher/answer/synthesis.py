@@ -1,21 +1,23 @@
-"""From evidence to an answer. Nothing here knows which agent found what."""
+"""From evidence to an answer: read, decide, write, verify, cite."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from researcher.answer.quoting import quoted
-from researcher.answer.selection import Selection, select
-from researcher.answer.verification import verified
-from researcher.answer.writing import chat, write
+from researcher.answer.cite import quoted
+from researcher.answer.find import Finding, Search, find
+from researcher.answer.lines import Line
+from researcher.answer.read import Reader
+from researcher.answer.verify import verified
+from researcher.answer.write import chat, notes_for, write
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
-from researcher.core.results import Draft
+from researcher.core.results import SURE, Draft
+from researcher.language.questions import Question
 from researcher.models.chat import ChatModel
 from researcher.models.encoders import Encoders
 from researcher.retrieval.locating import located
-from researcher.store.collection import Collection
-from researcher.store.library import Library
+from researcher.retrieval.timeline import Timeline
 
 GetModel = Callable[[], ChatModel | None]
 _CLOSEST = 3
@@ -28,60 +30,85 @@ _NOTHING_TO_LOOK_UP = "Glad to help. Ask me about your documents, or about anyth
 @dataclass(frozen=True, slots=True)
 class Synthesis:
     draft: Draft  # quoted, or not found: what stands unless `written` passes the check
-    selection: Selection
+    findings: Sequence[Finding] = ()
     written: str | None = None
+    notes: list[list[Line]] = field(default_factory=list)  # what the model was given
 
 
-def synthesize(
-    encoders: Encoders,
-    library: Library,
-    question: str,
-    evidence: Sequence[Evidence],
-    get_model: GetModel,
-    report: Reporter,
-    *,
-    in_part: bool = False,
-    briefly: bool = False,
-) -> Synthesis:
-    selection = select(encoders, library, question, evidence, in_part=in_part)
-    if not selection.quotes:
-        closest = [source for source in evidence if source.role != "remark"][:_CLOSEST]
-        return Synthesis(
-            Draft(status="not_found", text=" ".join(selection.remarks), closest=tuple(closest)), selection
-        )
-    if briefly:
-        selection.cut_to_the_point()
-    written = None
-    if not selection.is_final and (model := get_model()):
-        try:
-            written = write(model, question, selection.quotes, report)
-        except ModelError as error:
-            report.warn(f"{error} The sources are quoted instead.")
-    return Synthesis(quoted(selection), selection, written)
+@dataclass(frozen=True, slots=True)
+class Answerer:
+    """For one question's collections, day and scope."""
 
+    encoders: Encoders
+    timeline: Timeline
+    get_model: GetModel
+    room: int  # the characters of evidence that a chat model is given
 
-def checked(
-    encoders: Encoders,
-    collections: Sequence[Collection],
-    question: str,
-    synthesis: Synthesis,
-    report: Reporter,
-    *,
-    supported_only: bool,
-) -> Draft:
-    draft, selection = synthesis.draft, synthesis.selection
-    if synthesis.written is not None:
+    def synthesize(
+        self,
+        question: Question,
+        evidence: Sequence[Evidence],
+        report: Reporter,
+        *,
+        search: Search | None = None,
+        in_part: bool = False,
+        aside: bool = False,
+    ) -> Synthesis:
+        """With `aside`, the question is for the web, and the documents join in only with a sure answer."""
+        remarks = [source.text for source in evidence if source.role == "remark"]
+        reader = Reader.of(self.encoders, self.timeline, report) if len(evidence) > len(remarks) else None
+        findings = find(reader, question, evidence, search, in_part=in_part) if reader else []
+        if aside:
+            findings = [
+                each
+                for each in findings
+                if each.is_from_the_web or (each.confidence or 0) >= SURE or each.is_whole
+            ]
+        if any(finding.lines for finding in findings):
+            draft = quoted(self.timeline, findings, remarks)
+        else:
+            draft = Draft(status="not_found", text=" ".join(remarks), closest=self._closest(findings))
+        # A model could only spoil a sum or a list.
+        if (
+            reader
+            and findings
+            and all(source.role != "result" for source in evidence)
+            and (model := self.get_model())
+        ):
+            try:
+                notes = notes_for(reader, findings, model, question.text, self.room)
+                return Synthesis(draft, findings, write(model, question.text, notes, report), notes)
+            except ModelError as error:
+                report.warn(f"{error} The sources are quoted instead." if draft.sources else str(error))
+        return Synthesis(draft, findings)
+
+    def checked(
+        self, question: Question, made: Synthesis, report: Reporter, *, supported_only: bool
+    ) -> Draft:
+        if made.written is None:
+            return made.draft
         with report.step("verify") as step:
-            draft = verified(
-                encoders, question, synthesis.written, selection, step, supported_only=supported_only
+            written = verified(
+                self.encoders,
+                self.timeline,
+                question,
+                made.written,
+                made.notes,
+                made.findings,
+                step,
+                supported_only,
             )
-    sources = (
-        located(collections, source, [quote.verbatim for quote in selection.quotes if quote.source == source])
-        for source in draft.sources
-    )
-    return replace(
-        draft, sources=tuple(sources), closest=tuple(located(collections, e) for e in draft.closest)
-    )
+        if not written and made.draft.sources:
+            report.warn("the model's answer was not supported by the sources, so they are quoted instead.")
+        return written or made.draft
+
+    def _closest(self, findings: Sequence[Finding]) -> tuple[Evidence, ...]:
+        readings = sorted((each for x in findings for each in x.skimmed), key=lambda each: -each.promise)
+        best: dict[Evidence, str] = {}
+        for line in (reading.line for reading in readings):
+            if len(best) < _CLOSEST:
+                best.setdefault(line.source, line.text)
+        return tuple(located(self.timeline.collections, source, [text]) for source, text in best.items())
 
 
 def small_talk(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:
@@ -92,4 +119,4 @@ def small_talk(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:
             draft = Draft(status="answered", mode="written", text=chat(model, remark, report))
         except ModelError as error:
             report.warn(str(error))
-    return Synthesis(draft, Selection())
+    return Synthesis(draft)

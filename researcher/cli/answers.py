@@ -57,6 +57,8 @@ def show_answer(answer: Answer, *, several: bool = False) -> None:
         out(f"Route: {answer.route}, as {answer.route_reason}.")
         out("\n".join(f"Would send: {query}" for query in answer.web_queries) or "Nothing would be sent.")
     else:
+        if answer.headline:
+            out(answer.headline, "yellow" if answer.is_unsure else "bold")
         print(_highlighted(wrapped(answer.answer, sys.stdout), answer.highlights), flush=True)
     show_sources(answer.sources, several=several)
     if answer.closest:

@@ -56,14 +56,21 @@ def each(
         writer = csv.writer(sys.stdout)
         writer.writerow(("file", "status", "answer", "sources"))
         writer.writerows(
-            [_inert(cell) for cell in (a.file or "", a.status, a.answer, _sources(a))] for a in rows
+            [_inert(cell) for cell in (a.file or "", a.status, _said(a), _sources(a))] for a in rows
         )
     else:
-        out_table(("file", "answer"), [(a.file, f"{a.answer} {_sources(a)}") for a in rows])
+        out_table(
+            ("file", "answer"),
+            [(a.file, f"{_said(a)} {_sources(a)}") for a in rows],
+        )
     say(
         f"{sum(bool(answer.sources) for answer in rows)} of {counted(len(rows), 'document')} had an answer.",
         "dim",
     )
+
+
+def _said(answer: Answer) -> str:
+    return f"Unsure: {answer.answer}" if answer.is_unsure else answer.answer
 
 
 def _sources(answer: Answer) -> str:

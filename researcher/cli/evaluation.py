@@ -23,27 +23,25 @@ def evaluate(
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
-    """Recall, precision and route accuracy on your own questions. Nothing leaves the machine; -v
-    lists misses.
+    """Score answers, refusals, confidence, searches and routes on your own questions. Nothing leaves the
+    machine; -v lists misses.
 
     \b
-    Each line of FILE has "files", "route" or both:
-      {"question": "What is the rent?", "files": ["lease.pdf"], "route": "RAG"}
+    Each line of FILE has any of "answers", "files" and "route". No answers means that there is none:
+      {"question": "What is the rent?", "answers": ["£2,650"], "files": ["lease.pdf"], "route": "RAG"}
+      {"question": "May we sublet?", "answers": ["no"]}
+      {"question": "Who insures the van?", "answers": []}
     """
     cases = [_case(number, line) for number, line in numbered_lines(str(file))]
     with opened_live(home) as (service, call):
         scores = service.evaluate(call, cases, k, collections)
     for miss in scores.misses if verbose else ():
-        say(f"{f'routed to {miss.route}' if miss.route else 'missed a file'}: {miss.question}")
+        say(f"{miss.fault}: {miss.question}")
     if as_json:
         out_json(record_json(scores))
         return
-    rows = [
-        ("recall", scores.recall, scores.searched),
-        ("precision", scores.precision, scores.searched),
-        ("route_accuracy", scores.route_accuracy, scores.routed),
-    ]
-    out_table(("figure", "score", "questions"), [row for row in rows if row[2]])
+    rows = [(name, getattr(scores, name), count) for name, count in scores.counts.items()]
+    out_table(("figure", "score", "questions"), rows)
 
 
 def _case(number: int, line: str) -> Case:

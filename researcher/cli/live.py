@@ -124,7 +124,7 @@ class RunView:
 
 
 def can_prompt() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    return sys.stdin is not None and not sys.stdin.closed and sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def ask_user(prompt: str) -> str:

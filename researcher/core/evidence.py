@@ -31,6 +31,7 @@ class Evidence:
     form: Form = "text"  # a table's text is its header line, then whole rows
     spans: tuple[Span, ...] = ()  # of the words quoted, or in a search of the whole passage
     boxes: tuple[Box, ...] = ()  # the same words on a PDF's pages
+    short: str | None = None  # of a result: its value alone
     role: Role = "match"
     standing: Standing = "current"
     effective: str | None = None  # the ISO date from which the text applies

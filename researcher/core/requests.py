@@ -29,6 +29,7 @@ class Options:
     thread: str | None = None
     deep: bool = False
     review: bool = False
+    recorded: bool = True  # in the history
 
 
 def checked_question(text: str, what: str = "question") -> str:

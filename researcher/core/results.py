@@ -9,6 +9,7 @@ Route = Literal["RAG", "WEB", "BOTH", "NONE"]
 Status = Literal["answered", "not_found", "planned", "paused", "error"]
 Mode = Literal["written", "quoted"]
 Tier = Literal["fast", "standard", "reasoning"]
+SURE = 0.8  # the confidence from which an answer is shown as sure
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,14 @@ class Claim:
     supported: bool
 
 
+@dataclass(frozen=True, slots=True)
+class WorkingStep:
+    """A link of a chain. `sources` are the numbers that it cites."""
+
+    text: str
+    sources: tuple[int, ...]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Draft:
     """The synthesizer's work. `[n]` in `text` is `sources[n - 1]`, and every source is cited."""
@@ -27,6 +36,9 @@ class Draft:
     status: Status
     mode: Mode = "quoted"
     text: str = ""
+    short: str | None = None
+    confidence: float | None = None
+    working: tuple[WorkingStep, ...] = ()
     sources: tuple[Evidence, ...] = ()
     claims: tuple[Claim, ...] = ()
     closest: tuple[Evidence, ...] = ()
@@ -53,6 +65,9 @@ class Answer:
     status: Status
     mode: Mode = "quoted"
     answer: str = ""
+    short: str | None = None  # the answer in a few words
+    confidence: float | None = None  # the chance that it is right; None for what was looked up or computed
+    working: tuple[WorkingStep, ...] = ()
     sources: tuple[Evidence, ...] = ()
     claims: tuple[Claim, ...] = ()
     closest: tuple[Evidence, ...] = ()
@@ -62,6 +77,18 @@ class Answer:
     error: str | None = None
     usage: Usage = Usage()
     file: str | None = None  # the document answered for, in `each`
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.confidence is not None and self.confidence < SURE
+
+    @property
+    def headline(self) -> str:
+        """What a person is shown first: the short answer, and any doubt in words. It may be empty."""
+        if not self.is_unsure:
+            return self.short or ""
+        doubt = f"Unsure ({int(100 * (self.confidence or 0))}% likely)"
+        return f"{doubt}: {self.short}" if self.short else f"{doubt}. Check the source."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

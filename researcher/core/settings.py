@@ -66,6 +66,7 @@ class Settings:
     openai_key: str | None = field(default=None, repr=False)
     allow_remote_model: bool = False
     context_tokens: Annotated[int, Meta(ge=1024)] = 4096
+    evidence_chars: Annotated[int, Meta(ge=500)] = 4000  # what a chat model is given to read
     model_timeout: Seconds = 180.0
 
     web: Consent = "auto"

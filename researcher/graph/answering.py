@@ -3,11 +3,12 @@
 from contextvars import Context
 from typing import Any
 
-from researcher.answer.caveats import caveats, where_it_looked
 from researcher.core.call import current_call
 from researcher.core.results import Answer, Draft
+from researcher.graph.caveats import caveats, where_it_looked
 from researcher.graph.state import Run
 from researcher.graph.wiring import Graph
+from researcher.language.questions import Question
 
 
 def answer_question(graph: Graph, run: Run, question: str) -> Answer:
@@ -16,7 +17,9 @@ def answer_question(graph: Graph, run: Run, question: str) -> Answer:
 
     def invoke() -> Any:
         with call.active():
-            return graph.invoke({"question": question, "evidence": [], "failures": []}, context=run)
+            return graph.invoke(
+                {"question": Question.of(question), "evidence": [], "failures": []}, context=run
+            )
 
     # In a context of its own, or under deep research it would inherit that graph's checkpointing.
     state = Context().run(invoke)
@@ -46,6 +49,9 @@ def answer_question(graph: Graph, run: Run, question: str) -> Answer:
         status=status,
         mode=draft.mode,
         answer=text,
+        short=draft.short,
+        confidence=draft.confidence,
+        working=draft.working,
         sources=draft.sources,
         claims=draft.claims,
         closest=draft.closest,

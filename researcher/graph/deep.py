@@ -15,10 +15,11 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command, Send, interrupt
 
-from researcher.answer.report import report_of
 from researcher.core.events import Reporter
 from researcher.core.results import Answer
+from researcher.graph.report import report_of
 from researcher.graph.state import Run
+from researcher.language.questions import Question
 from researcher.question import planning
 from researcher.store.interface import DEEP
 
@@ -71,7 +72,9 @@ def _plan(state: Research, runtime: Runtime[Deep]) -> Research:
     run = runtime.context.run
     with run.report.step("plan") as step:
         most = run.settings.deep_steps
-        planned = planning.plan(state["question"], run.collections, run.model("reasoning"), most, step)
+        planned = planning.plan(
+            Question.of(state["question"]), run.collections, run.model("reasoning"), most, step
+        )
     return {"steps": [Step(question=text, origin=text, local=local) for text, local in planned]}
 
 

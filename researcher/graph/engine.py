@@ -67,7 +67,7 @@ class Engine:
         confirm: Confirm | None,
         reviewed: tuple[str, ...] = (),
     ) -> Answer:
-        report, keeps = Reporter(recorder), self._keeps and not options.dry_run
+        report, keeps = Reporter(recorder), self._keeps and options.recorded and not options.dry_run
         at = datetime.now().astimezone().isoformat(timespec="seconds")
 
         def finished(answer: Answer) -> Answer:

@@ -8,12 +8,12 @@ from researcher.answer import synthesis
 from researcher.core.call import current_call
 from researcher.core.errors import ResearcherError, UsageError
 from researcher.core.events import RouteChosen
-from researcher.core.results import Tier
+from researcher.core.evidence import Evidence
+from researcher.core.results import Route, Tier
 from researcher.graph.state import Run, State
-from researcher.language.questions import asks_for_a_fact, is_comparison, parts_of, wanted_kind
-from researcher.question.route.coverage import names_a_stranger
+from researcher.language.questions import Question
 from researcher.question.route.router import Decision, choose_route
-from researcher.retrieval.reranking import plainly_answering
+from researcher.retrieval.gathering import gather_further
 from researcher.specialists.builtin import MEMORY, RAG, WEB
 
 _ROUTED = {"RAG": [RAG], "WEB": [WEB, RAG], "BOTH": [RAG, WEB], "NONE": []}
@@ -22,15 +22,13 @@ _ROUTED = {"RAG": [RAG], "WEB": [WEB, RAG], "BOTH": [RAG, WEB], "NONE": []}
 def orchestrate(state: State, runtime: Runtime[Run]) -> State:
     run, question = runtime.context, state["question"]
     with run.report.step("orchestrate") as step:
-        suited = run.registry.suited_to(question)
+        suited = run.registry.suited_to(question.text)
         if route := run.options.route:
             decision = Decision(route, "chosen with --route", own_affairs=True)
         elif MEMORY in suited:
             decision = Decision("RAG", "it asks about earlier research", own_affairs=True)
         else:
             decision = choose_route(run.guard, run.collections, question, step, lambda: run.model("fast"))
-        if decision.route == "NONE" and not route and run.collections and asks_for_a_fact(question):
-            decision = Decision("RAG", "it asks for a fact, so your documents are tried", own_affairs=True)
         step.emit(RouteChosen(decision.route, decision.reason))
     run.outbox.route = decision.route
     if decision.route == "NONE":
@@ -71,10 +69,6 @@ class Agent:
             cause = str(error) if isinstance(error, ResearcherError) else repr(error)
             run.report.warn(f"{self.specialist} failed: {cause}")
             return {"failures": [cause]}
-        # With the web closed, the documents are all there is, unless they never mention what is asked about.
-        is_aside = self.specialist == RAG.name and state["decision"].route == "WEB"
-        if is_aside and (not run.outbox.closed or names_a_stranger(run.encoders, run.collections, question)):
-            found = plainly_answering(run.encoders, question, found)
         return {"evidence": found}
 
 
@@ -82,31 +76,34 @@ def synthesize(state: State, runtime: Runtime[Run]) -> State:
     run, question = runtime.context, state["question"]
     with run.report.step("synthesize") as step:
         if state["decision"].route == "NONE":
-            return {"synthesis": synthesis.small_talk(question, lambda: run.model("fast"), step)}
-        tier = _tier(question, state["decision"])
-        both = state["decision"].route == "BOTH"
-        made = synthesis.synthesize(
-            run.encoders,
-            run.library,
+            return {"synthesis": synthesis.small_talk(question.text, lambda: run.model("fast"), step)}
+        route, evidence = state["decision"].route, state["evidence"]
+
+        def further(asked: Question) -> list[Evidence]:
+            return gather_further(run.encoders, run.collections, run.query(question), asked)
+
+        made = run.answerer(question, _tier(question, route)).synthesize(
             question,
-            state["evidence"],
-            lambda: run.model(tier),
+            evidence,
             step,
-            in_part=both,
+            search=further,
+            in_part=route == "BOTH",
+            # With the web closed, the documents are all there is.
+            aside=route == "WEB" and not run.outbox.closed,
         )
         return {"synthesis": made}
 
 
 def may_fall_back(state: State, run: Run) -> bool:
     decision = state["decision"]
-    missed = state["synthesis"].draft.status == "not_found" and decision.route == "RAG"
+    missed = state["draft"].status == "not_found" and decision.route == "RAG"
     is_open = (
         WEB.name in run.registry.enabled
         and not run.outbox.closed
         and run.may_fall_back
         and not run.options.within
     )
-    return missed and is_open and not decision.own_affairs and not run.guard.terms_in(state["question"])
+    return missed and is_open and not decision.own_affairs and not run.guard.terms_in(state["question"].text)
 
 
 def fall_back(state: State, runtime: Runtime[Run]) -> State:
@@ -120,21 +117,14 @@ def fall_back(state: State, runtime: Runtime[Run]) -> State:
 
 
 def verify(state: State, runtime: Runtime[Run]) -> State:
-    run = runtime.context
+    run, question = runtime.context, state["question"]
     only = run.options.supported_only
     return {
-        "draft": synthesis.checked(
-            run.encoders,
-            run.collections,
-            state["question"],
-            state["synthesis"],
-            run.report,
-            supported_only=only,
-        )
+        "draft": run.answerer(question).checked(question, state["synthesis"], run.report, supported_only=only)
     }
 
 
-def _tier(question: str, decision: Decision) -> Tier:
-    if decision.route == "BOTH" or is_comparison(question) or len(parts_of(question)) > 1:
+def _tier(question: Question, route: Route) -> Tier:
+    if route == "BOTH" or question.is_comparison or question.sides:
         return "reasoning"
-    return "fast" if wanted_kind(question) and len(question.split()) <= 10 else "standard"
+    return "fast" if len(question.text.split()) <= 10 else "standard"

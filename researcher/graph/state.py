@@ -4,16 +4,19 @@ import operator
 from dataclasses import dataclass, field
 from typing import Annotated, TypedDict
 
-from researcher.answer.synthesis import Synthesis
+from researcher.answer.synthesis import Answerer, Synthesis
 from researcher.core.call import Confirm
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.requests import Options
 from researcher.core.results import Draft, Tier
+from researcher.language.questions import Question
 from researcher.models.chat import ChatModel
 from researcher.privacy.guard.private_spans import Guard
 from researcher.question.route.router import Decision
 from researcher.resources import Resources
+from researcher.retrieval.query import Query
+from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Workspace
 from researcher.specialists.dispatch import Dispatcher, Findings
 from researcher.specialists.outbox import Outbox
@@ -22,7 +25,7 @@ from researcher.store.collection import Collection
 
 
 class State(TypedDict, total=False):
-    question: str
+    question: Question
     decision: Decision
     agents: list[str]  # those to run next
     evidence: Annotated[list[Evidence], operator.add]
@@ -67,6 +70,13 @@ class Run:
             options.as_of,
             self.findings,
         )
+
+    def query(self, question: Question) -> Query:
+        return Query.of(self.settings, question, self.options.within, self.options.as_of)
+
+    def answerer(self, question: Question, tier: Tier = "standard") -> Answerer:
+        timeline = Timeline(self.collections, self.query(question).day.isoformat(), self.options.within)
+        return Answerer(self.encoders, timeline, lambda: self.model(tier), self.settings.evidence_chars)
 
     def model(self, tier: Tier = "standard", pinned: str | None = None) -> ChatModel | None:
         return (

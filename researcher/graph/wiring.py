@@ -1,7 +1,7 @@
 """The graph.
 
-question → orchestrate ─┬─ rag_agent ──┬→ synthesize ─┬→ verify → answer
-                        ├─ web_agent ──┤              └→ fall_back → web_agent
+question → orchestrate ─┬─ rag_agent ──┬→ synthesize → verify ─┬→ answer
+                        ├─ web_agent ──┤                       └→ fall_back → web_agent
                         ├─ (others) ───┤
                         └─ NONE ───────┘
 """
@@ -31,9 +31,9 @@ def build_graph(registry: Registry) -> Graph:
 
     graph.add_edge(START, "orchestrate")
     graph.add_conditional_edges("orchestrate", _fan_out, [*agents, "synthesize", END])
-    graph.add_conditional_edges("synthesize", _after_synthesis, ["fall_back", "verify"])
+    graph.add_edge("synthesize", "verify")
+    graph.add_conditional_edges("verify", _after_verifying, ["fall_back", END])
     graph.add_conditional_edges("fall_back", _fan_out, [*agents, "synthesize"])
-    graph.add_edge("verify", END)
     return graph.compile(checkpointer=False)
 
 
@@ -43,5 +43,5 @@ def _fan_out(state: State, runtime: Runtime[Run]) -> list[str]:
     return [f"{name}_agent" for name in state["agents"]] or ["synthesize"]
 
 
-def _after_synthesis(state: State, runtime: Runtime[Run]) -> str:
-    return "fall_back" if nodes.may_fall_back(state, runtime.context) else "verify"
+def _after_verifying(state: State, runtime: Runtime[Run]) -> str:
+    return "fall_back" if nodes.may_fall_back(state, runtime.context) else END

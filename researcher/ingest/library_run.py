@@ -14,7 +14,7 @@ from researcher.core.results import IndexSummary
 from researcher.core.settings import Settings
 from researcher.ingest.indexing import update
 from researcher.ingest.roots import destinations
-from researcher.models.catalogue import EMBEDDER, RERANKER
+from researcher.models.catalogue import EMBEDDER, READER, RERANKER
 from researcher.store.collection import Collection
 from researcher.store.library import Library
 from researcher.store.records import Update
@@ -69,7 +69,7 @@ def index_paths(
 
 def _fetch_for_questions(encoders: "Encoders", report: Reporter) -> None:
     try:
-        for model in (EMBEDDER, RERANKER):
+        for model in (EMBEDDER, RERANKER, READER):
             encoders.fetch(model)
     except ModelError as error:
         report.warn(str(error))

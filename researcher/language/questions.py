@@ -1,128 +1,94 @@
-"""What the wording of a question gives away: the kind of fact that it wants, its names, and its parts."""
+"""A question, analysed once. Whatever needs its names, references, codes or date takes them from here."""
 
 import re
-from typing import Literal
+from dataclasses import dataclass
+from datetime import date
 
-from researcher.language.dates import MONTHS, find_dates
-from researcher.language.names import Name, find_names
-from researcher.language.references import find_references
-from researcher.language.words import STOP_WORDS, blanked, content_terms, fold
+from researcher.language.dates import find_dates, years_in
+from researcher.language.digits import GROUPED
+from researcher.language.names import Name
+from researcher.language.question_parts import is_comparison, names_in, parts_of, sides_of
+from researcher.language.references import Reference, find_references
+from researcher.language.words import content_terms, terms
 
-Wanted = Literal["amount", "percentage", "duration", "number", "date", "person", "name"]
-
-_WANTED: list[tuple[Wanted, str]] = [
-    ("number", r"how long (?:is|are|must|should|can|may) (?:\w+ ){1,3}be"),
-    (
-        "duration",
-        r"how (?:long|soon|quickly|fast|old|much (?:\w+ )?(?:notice|time|leave|holiday))|quanto (?:dura|"
-        r"tempo)|wie lange|how many (?:\w+ )?(?:days|weeks|months|years|hours|minutes)",
-    ),
-    ("percentage", r"what (?:\w+ the )?(?:share|percent\w*|proportion)"),
-    ("number", r"how many|quant[ie]|wie viele|cuánt[oa]s"),
-    ("amount", r"how much|quanto|wie ?viel|combien|cuánto"),
-    (
-        "date",
-        r"(?:^|, |until |by |since )when\b(?! (?:the|a|an|we|i|you|it|they)\b)|(?:what|"
-        r"which) (?:year|date|day|month|century|time|hours)|quando|wann|quand|cuándo",
-    ),
-    ("person", r"(?:^|[,;.] |by |to |and )whom?\b|which person|name of the person|^chi|^wer|^qui|^quién"),
-    ("duration", r"(?:what|which)(?:'s| \w+)? (?:\w+ ){0,3}(?:period|duration)"),
-    (
-        "amount",
-        r"(?:what|which)(?:'s| \w+)? (?:[\w'’]+ ){0,4}(?:fee|price|cost|budget|amount|cap|"
-        r"rate|salary|rent|charge|limit|revenue|value|deposit|allowance)",
-    ),
-    ("date", r"(?:what|which)(?:'s| \w+)? (?:\w+ ){0,3}(?:date|deadline)"),
-    (
-        "name",
-        r"^where|(?:which|what) (?:\w+ )?(?:law|state|country|city|"
-        r"cities|court|company|supplier|firm)|\bgoverning law",
-    ),
-]
-_PATTERNS = [(kind, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)) for kind, pattern in _WANTED]
-_COMPARING = re.compile(
-    r"\b(?:compar\w+|contrast|differ\w*|versus|vs|both|each|respectively)\b", re.IGNORECASE
+_EXACT = re.compile(
+    r"[\"“«]([^\"“”«»]{3,80})[\"”»]"
+    r"|(?<![\w/-])((?=[\w/-]{0,30}\d)(?=[\d/_-]{0,30}[A-Za-z])[A-Za-z\d]{1,20}(?:[_/-][A-Z\d]{1,20}){1,6}"
+    rf"|[A-Z]{{1,6}}\d{{3,20}}[A-Z\d]{{0,9}}|{GROUPED}|\d{{5,20}})(?![\w/-])"
 )
-_ASKING_AGAIN = re.compile(
-    r"(?:\?\s+|;\s+(?:and\s+)?|,?\s+and\s+)(?=(?:what|how|when|where|why)\b)|\?\s+(?:and\s+)?"
-    r"|,?\s+and\s+(?=(?:who|which|is|are|does|do|can)\b)",
-    re.IGNORECASE,
+_WHEN = re.compile(
+    r"\b(?:on|in|as of|as at|at|during|from|for|under|the|nel|il|am|im|en|le)\s$", re.IGNORECASE
 )
-_ASKS = re.compile(r"(?:wh\w+|how|is|are|does|do|can|tell|find|give|show)\b", re.IGNORECASE)
-_MOST_PARTS = 6
-# What holds a post is not yet a person: "the Head of Sales", "the finance team".
-_POST = re.compile(
-    r"\b(?:Head|Chief|Director|Officer|Manager|Editor|Counsel|President|Secretary|Treasurer|Chair\w*|Lead|Team|"
-    r"Committee|Board|Department|Coordinator|Supervisor)\b"
-)
-
-
-def wanted_kind(question: str) -> Wanted | None:
-    return next((kind for kind, pattern in _PATTERNS if pattern.search(question)), None)
-
-
-def names_in(question: str) -> list[Name]:
-    """Its names and codes, as a document's are found, less what is a date or the number of a clause."""
-    if question.isupper() and " " in question:
-        return []
-    taken = [(reference.start, reference.end) for reference in find_references(question)]
-    taken += [(dated.start, dated.end) for dated in find_dates(question) if dated.precision != "year"]
-    return [name for name in find_names(blanked(question, taken)) if not _is_plain(name.text)]
-
-
-def _is_plain(name: str) -> bool:
-    """Has its capitals by the rules of grammar: "I'm", "March"."""
-    return name != "US" and all(
-        word in STOP_WORDS or word in MONTHS for word in re.split("[ '’]", fold(name))
+_BEFORE = re.compile(r"\b(?:before|prior to|until)\s$", re.IGNORECASE)
+# Words that ask for a part, and say nothing of what is in it.
+ASKING = frozenset(
+    content_terms(
+        "say says said state provide cover contain mean show give "
+        "read quote explain describe summarise summarize "
+        "summary main key more section part chapter clause article document report paper contract agreement "
+        "policy text set out"
     )
+)
 
 
-def is_post(name: str) -> bool:
-    return bool(_POST.search(name))
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    terms: tuple[str, ...]  # of the words that carry meaning, in order
+    names: tuple[Name, ...]
+    references: tuple[Reference, ...]  # to numbered parts of a document
+    quotations: tuple[str, ...]  # these and the next are each a phrase of terms, joined by spaces
+    codes: tuple[str, ...]  # large numbers too
+    years: tuple[int, ...]
+    day: date | None  # the one asked about
+    timeless: str  # the text without that day
+    is_comparison: bool
+    sides: tuple["Question", ...]  # the things compared, or the questions joined in it; else empty
+
+    @classmethod
+    def of(cls, text: str, *, divided: bool = True) -> "Question":
+        sides = (sides_of(text) or parts_of(text)) if divided else []
+        exact = [match for match in _EXACT.finditer(text) if not re.fullmatch(r"FY\d+", match[0])]
+        quotations, codes = (
+            tuple(phrase for match in exact if (phrase := " ".join(terms(match[n] or "")))) for n in (1, 2)
+        )
+        day, timeless = _day_asked(text)
+        return cls(
+            text=text,
+            terms=tuple(content_terms(text)),
+            names=tuple(names_in(text)),
+            references=tuple(find_references(text)),
+            quotations=quotations,
+            codes=codes,
+            years=tuple(years_in(text)),
+            day=day,
+            timeless=timeless,
+            is_comparison=is_comparison(text),
+            sides=tuple(cls.of(side, divided=False) for side in sides) if len(sides) > 1 else (),
+        )
+
+    @property
+    def is_for_text(self) -> bool:
+        """Whether it asks what a part says, and not for a fact."""
+        return bool(self.references or ASKING.intersection(self.terms)) or len(self.terms) == len(
+            self.text.split()
+        )
+
+    def part(self, text: str | None) -> "Question":
+        """Itself, or the side or the rest of it that has these words."""
+        known = (each for each in (self, *self.sides) if each.text == (text or self.text))
+        return next(known, None) or Question.of(text or "", divided=False)
 
 
-def asks_for_a_fact(question: str) -> bool:
-    """Unlike a sum, which has two figures of its own, or a remark to the listener."""
-    wording = content_terms(question)
-    is_sum = len(re.findall(r"\b(?!1\d{3}|20\d\d)\d+", question)) > 1 and len(wording) < 6
-    asks = wanted_kind(question) or (question.endswith("?") and len(wording) > 4)
-    return (
-        bool(asks) and not is_sum and not re.search(r"(?i)\byour?\b", question) and len(question.split()) > 5
-    )
-
-
-def is_comparison(question: str) -> bool:
-    return bool(_COMPARING.search(question))
-
-
-def sides_of(question: str) -> list[str]:
-    """A comparison of named things, as one question about each. Empty for any other question."""
-    names = names_in(question)
-    if not is_comparison(question) or not 2 <= len(names) <= _MOST_PARTS:
-        return []
-    sides = []
-    for name in names:
-        text = question
-        for other in reversed(names):
-            if other is not name:
-                before = re.sub(
-                    r"(?:,|\s(?:and|or|with|to|from|vs\.?|versus))?(?: the)?\s$", " ", text[: other.start]
-                )
-                after = re.sub(r"^(?:['’]s)?(?:,| and| or| vs\.?| versus)?", "", text[other.end :])
-                text = before + after
-        sides.append(" ".join(_COMPARING.sub("", text).split()))
-    return sides
-
-
-def parts_of(question: str) -> list[str]:
-    """The questions that are joined in one. A later one with no name of its own is about the first one's."""
-    parts = [part.strip(" ,;?") for part in _ASKING_AGAIN.split(question)]
-    parts = [part for part in parts if content_terms(part)][:_MOST_PARTS]
-    if len(parts) < 2 or not all(_ASKS.match(part) for part in parts):
-        return [question]
-    subject = ", ".join(name.text for name in names_in(parts[0]))
-    refers_back = re.compile(r"\b(?:it|its|they|their|them|that)\b")
-    return [
-        f"{p} ({subject})?" if subject and not names_in(p) and refers_back.search(p) else f"{p}?"
-        for p in parts
-    ]
+def _day_asked(question: str) -> tuple[date | None, str]:
+    """A month or a year stands for its last day, or for today while it lasts."""
+    for dated in find_dates(question):
+        lead, today = question[: dated.start], date.today()
+        if dated.precision == "yearless":
+            continue
+        rest = _BEFORE.sub("", _WHEN.sub("", lead)).rstrip() + question[dated.end :]
+        if _BEFORE.search(lead):
+            return date.fromordinal(dated.first.toordinal() - 1), rest
+        if dated.precision != "year" or _WHEN.search(lead):
+            return today if dated.first <= today <= dated.last else dated.last, rest
+    return None, question

@@ -1,7 +1,7 @@
 """Turn a BERT's or RoBERTa's published weights into an ONNX graph of onnxruntime's fused operators.
 
 The graph takes `ids` and `types` of one length, with no padding and so no mask. It gives the mean of the
-last layer, or a classifier's logits when the weights have one.
+last layer, or the logits of a classifier or of a span's ends when the weights have those.
 """
 
 import json
@@ -24,7 +24,7 @@ def build(weights: Path, config: Path, target: Path, *, int8: bool) -> None:
         graph = _Graph(tensors, json.loads(config.read_bytes()), int8)
         output = graph.head(graph.layers(graph.embeddings()))
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, ["b", "n"]) for name in ("ids", "types")]
-    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["b", "d"])]
+    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, target.stem, inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
@@ -32,6 +32,12 @@ def build(weights: Path, config: Path, target: Path, *, int8: bool) -> None:
     )
     # Weights in a file of their own are mapped into memory, not parsed, which shortens every start.
     onnx.save_model(model, target, save_as_external_data=True, location=_WEIGHTS_FILE.format(target.stem))
+
+
+def quantised(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """With a scale for each column."""
+    scale = np.maximum(np.abs(weight).max(axis=0), 1e-9) / _LEVELS
+    return np.round(weight / scale).astype(np.int8), scale
 
 
 class _Graph:
@@ -75,6 +81,8 @@ class _Graph:
                 first = self._node("Gather", [state, self._constant(np.array(0))], axis=1)
                 pooled = self._node("Tanh", [self._exact_dense(first, pooler)])
                 return self._exact_dense(pooled, classifier)
+        if "qa_outputs.weight" in self._names:
+            return self._exact_dense(state, "qa_outputs")
         return self._node("ReduceMean", [state], axes=[1], keepdims=0)
 
     def _residual(self, source: str, skipped: str, name: str) -> str:
@@ -84,10 +92,8 @@ class _Graph:
     def _dense(self, source: str, name: str) -> str:
         if not self._int8:
             return self._exact_dense(source, name)
-        weight = self._tensor(f"{name}.weight").T
-        scale = np.maximum(np.abs(weight).max(axis=0), 1e-9) / _LEVELS
-        quantised = np.round(weight / scale).astype(np.int8)
-        inputs = [source, self._constant(quantised), self._constant(scale), "", self._stored(f"{name}.bias")]
+        weight, scale = quantised(self._tensor(f"{name}.weight").T)
+        inputs = [source, self._constant(weight), self._constant(scale), "", self._stored(f"{name}.bias")]
         return self._node("DynamicQuantizeMatMul", inputs, _FUSED)
 
     def _exact_dense(self, source: str, name: str) -> str:

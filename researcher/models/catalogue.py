@@ -42,6 +42,9 @@ ENTAILER = EncoderModel(
     "cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d", "claim checker", 512, 330
 )
 
+READER = EncoderModel(
+    "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", "reader", 512, 327
+)
 EMBEDDERS = {model.name: model for model in (EMBEDDER, MULTILINGUAL_EMBEDDER)}
 _SPELLINGS = {"multilingual": MULTILINGUAL_EMBEDDER.name} | {
     spelling.lower(): model.name

@@ -1,11 +1,11 @@
 """One built encoder, running in this process."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read at import
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
+T = TypeVar("T")
 Vectors = NDArray[np.float32]
 GRAPH_FILE, TOKENIZER_FILE = "model.onnx", "tokenizer.json"
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
@@ -36,7 +37,7 @@ class Encoder:
     That needs no padding, and gives it the same result in any company.
     """
 
-    def __init__(self, model: EncoderModel, folder: Path) -> None:
+    def __init__(self, model: EncoderModel, folder: Path, graph: str = GRAPH_FILE) -> None:
         self.name = model.name
         self._max_tokens = model.max_tokens
         self._pool = ThreadPoolExecutor(cores())
@@ -49,7 +50,7 @@ class Encoder:
         try:
             self._tokenizer = Tokenizer.from_file(folder / TOKENIZER_FILE).compile()
             providers = [*gpu_providers(), "CPUExecutionProvider"]
-            self._session = onnxruntime.InferenceSession(folder / GRAPH_FILE, options, providers)
+            self._session = onnxruntime.InferenceSession(folder / graph, options, providers)
         except Exception as error:  # neither library has a base class for its errors
             raise ModelError(
                 f"the {model.purpose} in {folder} is damaged. Delete that folder, then run "
@@ -67,21 +68,49 @@ class Encoder:
         """A row of logits for each pair."""
         return self._run(pairs)
 
+    def score_tokens(
+        self, pairs: Sequence[tuple[list[int], list[int]]], most: int
+    ) -> list[tuple[Vectors, Vectors]]:
+        """For each pair of texts, the scores of the opening token and those of the second text's."""
+        opening, middle, closing, second_type = self.frame()
+
+        def run(pair: tuple[list[int], list[int]]) -> tuple[Vectors, Vectors]:
+            first = [*opening, *pair[0], *middle]
+            second = [*pair[1][: most - len(first) - len(closing)], *closing]
+            scores = self._infer([*first, *second], [0] * len(first) + [second_type] * len(second))
+            return scores[0], scores[len(first) : -len(closing)]
+
+        return self._map(run, pairs)
+
+    def frame(self) -> tuple[list[int], list[int], list[int], int]:
+        """The tokens before, between and after two texts, and the second's type."""
+        pair, [word] = self._tokenizer.encode(["a", "a"], padding=None, truncation=None), self.token_ids("a")
+        ids = list(pair.ids)
+        first, second = (n for n, id in enumerate(ids) if id == word)
+        return ids[:first], ids[first + 1 : second], ids[second + 1 :], pair.type_ids[second]
+
+    def token_ids(self, text: str) -> list[int]:
+        plain = {"add_special_tokens": False, "encode_special_tokens": True}
+        return list(self._tokenizer.encode(text, padding=None, truncation=None, **plain).ids)
+
     def count_tokens(self, text: str) -> int:
-        return len(self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None))
+        return len(self.token_ids(text))
 
     def _embed_one(self, text: str) -> Vectors:
         return np.asarray(self.embed_passages([text])[0])
 
     def _run(self, inputs: Sequence[str | tuple[str, str]]) -> Vectors:
+        rows = self._map(self._run_one, inputs)
+        return np.array(rows, np.float32) if rows else np.empty((0, 1), np.float32)
+
+    def _map(self, work: Callable[[Any], T], inputs: Sequence[object]) -> list[T]:
         call = current_call()
 
-        def run(text: str | tuple[str, str]) -> Any:
+        def unless_cancelled(item: object) -> T:
             call.check()
-            return self._run_one(text)
+            return work(item)
 
-        rows = list((self._pool.map if len(inputs) > 1 else map)(run, inputs))
-        return np.array(rows, np.float32) if rows else np.empty((0, 1), np.float32)
+        return list((self._pool.map if len(inputs) > 1 else map)(unless_cancelled, inputs))
 
     def _run_one(self, text: str | tuple[str, str]) -> Any:
         room = self._max_tokens * _MOST_CHARS_A_TOKEN
@@ -91,5 +120,8 @@ class Encoder:
             padding=None,
             truncation=Truncation(self._max_tokens),
         )
-        feed = {"ids": np.array([encoding.ids], np.int32), "types": np.array([encoding.type_ids], np.int32)}
+        return self._infer(encoding.ids, encoding.type_ids)
+
+    def _infer(self, ids: Sequence[int], types: Sequence[int]) -> Any:
+        feed = {"ids": np.array([ids], np.int32), "types": np.array([types], np.int32)}
         return self._session.run(None, feed)[0][0]

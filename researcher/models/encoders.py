@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from researcher.core.call import current_call
+from researcher.core.errors import ModelError
+from researcher.core.events import Reporter
 from researcher.core.settings import Settings
 from researcher.models.catalogue import (
     EMBEDDER,
     EMBEDDERS,
     ENTAILER,
+    READER,
     RERANKER,
     EncoderModel,
     agreed_embedder,
@@ -22,6 +25,10 @@ from researcher.net.door import Door
 
 if TYPE_CHECKING:
     from researcher.models.encoder import Encoder, Vectors
+    from researcher.models.entailment import Entailer
+    from researcher.models.line_model import LineModel
+
+ADAPTERS = Path(__file__).with_name("adapters")
 
 
 class Embedder(Protocol):
@@ -42,7 +49,9 @@ class Embedded(Protocol):
 class Encoders:
     def __init__(self, settings: Settings, door: Door) -> None:
         self._settings, self._door = settings, door
-        self._loaded: dict[EncoderModel, Encoder] = {}
+        self._loaded: dict[tuple[EncoderModel, str], Encoder] = {}
+        self._unfetched: dict[EncoderModel, str] = {}  # why, so that it isn't tried for every question
+        self._line_models: dict[str, LineModel] = {}
         self._served: dict[str, Embedder] = {}
         self._lock = threading.Lock()
 
@@ -56,8 +65,20 @@ class Encoders:
         return self._load(RERANKER)
 
     @property
-    def entailer(self) -> Encoder:
-        return self._load(ENTAILER)
+    def skimmer(self) -> LineModel:
+        """Quick enough to go through every passage that a search finds."""
+        return self._line_model(RERANKER, "skimmer")
+
+    def reader(self, report: Reporter) -> LineModel | None:
+        """Four times as slow, for the best few lines. Where it can't be fetched, the skimmer stands in."""
+        is_there = self._if_at_hand(READER, "reader", "answers would be surer with the reader", report)
+        return self._line_model(READER, "reader") if is_there else None
+
+    def checker(self, report: Reporter) -> Entailer | None:
+        from researcher.models.entailment import Entailer
+
+        loss = "saying yes or no, and checking more than the words, takes the checker"
+        return Entailer(encoder) if (encoder := self._if_at_hand(ENTAILER, "checker", loss, report)) else None
 
     @property
     def embedder(self) -> Embedder:
@@ -75,18 +96,28 @@ class Encoders:
             self.embedder.embed_query("ready")
 
     def is_ready(self, model: EncoderModel) -> bool:
-        return self._folder(model).exists()
+        return self.folder(model).exists()
 
     def fetch(self, model: EncoderModel) -> None:
         if not self.is_ready(model):
             from researcher.models import fetching
 
-            fetching.fetch(model, self._folder(model), self._door, current_call().report)
+            fetching.fetch(model, self.folder(model), self._door, current_call().report)
 
-    def _folder(self, model: EncoderModel) -> Path:
+    def folder(self, model: EncoderModel) -> Path:
         from researcher.models.encoder import gpu_providers
 
         return model.folder(self._settings.cache, gpu=bool(gpu_providers()))
+
+    def _if_at_hand(self, model: EncoderModel, adapter: str, loss: str, report: Reporter) -> Encoder | None:
+        """For a model that an answer can do without."""
+        try:
+            if model not in self._unfetched or self.is_ready(model):
+                return self._load(model, adapter)
+        except ModelError as error:
+            self._unfetched[model] = str(error)
+        report.warn(f"{loss} ({model.download_megabytes} MB), but {self._unfetched[model]}")
+        return None
 
     def _named(self, name: str) -> Embedder:
         if name in EMBEDDERS:
@@ -97,14 +128,21 @@ class Encoders:
             self._served[name] = OllamaEmbedder(self._settings, self._door, name)
         return self._served[name]
 
-    def _load(self, model: EncoderModel) -> Encoder:
-        from researcher.models.encoder import Encoder
+    def _line_model(self, model: EncoderModel, adapter: str) -> LineModel:
+        from researcher.models.line_model import LineModel
 
-        if model in self._loaded:  # with no wait for another that is being fetched
-            return self._loaded[model]
-        with self._lock:
-            if model not in self._loaded:
-                self.fetch(model)
-                folder = self._folder(model)
-                self._loaded[model] = Encoder(model, folder)
-            return self._loaded[model]
+        known = self._line_models
+        return known.get(adapter) or known.setdefault(adapter, LineModel(self._load(model, adapter)))
+
+    def _load(self, model: EncoderModel, adapter: str = "") -> Encoder:
+        from researcher.models import fetching
+        from researcher.models.encoder import GRAPH_FILE, Encoder
+
+        if (model, adapter) not in self._loaded:  # or it would wait for another that is being fetched
+            with self._lock:
+                if (model, adapter) not in self._loaded:
+                    self.fetch(model)
+                    folder = self.folder(model)
+                    graph = fetching.adapted(folder, ADAPTERS / f"{adapter}.npz") if adapter else GRAPH_FILE
+                    self._loaded[model, adapter] = Encoder(model, folder, graph)
+        return self._loaded[model, adapter]

@@ -7,12 +7,12 @@ from datetime import date, timedelta
 
 from researcher.core.evidence import Evidence
 from researcher.language.dates import find_dates
-from researcher.language.questions import names_in, wanted_kind
+from researcher.language.question_parts import names_in
+from researcher.language.questions import ASKING
 from researcher.language.references import find_references
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
 from researcher.retrieval.query import without
-from researcher.retrieval.sections import ASKING
 from researcher.store.library import Library
 
 _GOES_ON = re.compile(
@@ -147,11 +147,7 @@ def _topic(question: str) -> str:
 
 
 def _is_fragment(text: str) -> bool:
-    return (
-        len(text.split()) <= 6
-        and not wanted_kind(text)
-        and not re.match(r"(?i)wh|how|qual|is\b|do|can\b", text)
-    )
+    return len(text.split()) <= 6 and not re.match(r"(?i)wh|how|qual|is\b|do|can\b", text)
 
 
 def _swapped(previous: str, fragment: str) -> str | None:

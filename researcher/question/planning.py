@@ -7,12 +7,11 @@ from collections.abc import Sequence
 
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
-from researcher.language.questions import names_in, parts_of, sides_of
+from researcher.language.questions import ASKING, Question
 from researcher.language.words import content_terms
 from researcher.models.chat import ChatModel
 from researcher.retrieval.query import without
 from researcher.retrieval.scope import named_documents
-from researcher.retrieval.sections import ASKING
 from researcher.store.collection import Collection
 
 _PLAN = (
@@ -33,10 +32,11 @@ _ASPECTS = re.compile(
 
 
 def plan(
-    question: str, collections: Sequence[Collection], model: ChatModel | None, most: int, report: Reporter
+    asked: Question, collections: Sequence[Collection], model: ChatModel | None, most: int, report: Reporter
 ) -> list[tuple[str, bool]]:
     """Each question, and whether it borrows a document's words, so that it must stay on this machine."""
-    sides, names = sides_of(question), [name.text for name in names_in(question)]
+    question, names = asked.text, [name.text for name in asked.names]
+    sides = asked.sides if asked.is_comparison and len(asked.sides) == len(names) else ()
     if sides and (listed := _ASPECTS.search(question)):
         aspects = re.split(r",\s*(?:and\s+)?|\s+and\s+", listed[1] or listed[2])
         return [
@@ -51,7 +51,7 @@ def plan(
         shared = _shared_headings(collections, sides)[: max(1, most // len(names))]
         if shared:
             return [(f"{heading}: {name}", True) for heading in shared for name in names]
-    planned = sides or parts_of(question)
+    planned = [side.text for side in asked.sides] or [question]
     if model and len(planned) < 2:
         planned += _asked_of(model, _PLAN, question, report)
     return [(text, False) for text in dict.fromkeys(planned)][:most]
@@ -77,7 +77,7 @@ def _asked_of(model: ChatModel, instructions: str, question: str, report: Report
     ]
 
 
-def _shared_headings(collections: Sequence[Collection], sides: Sequence[str]) -> list[str]:
+def _shared_headings(collections: Sequence[Collection], sides: Sequence[Question]) -> list[str]:
     """The topics that the named documents' main headings have in common, in the first one's order."""
     titles: list[list[str]] = []
     for side in sides:

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from researcher.knowledge.entity_keys import keys_within
+from researcher.language.questions import Question
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
-from researcher.retrieval.query import exact_phrases
 from researcher.retrieval.scope import Scope
 from researcher.store.collection import Collection
 from researcher.store.probes import Keywords, Near, among
@@ -24,7 +24,7 @@ _RARE = 30  # passages; a phrase in more of them pins none down
 def fuse(
     encoders: Encoders,
     collection: Collection,
-    question: str,
+    question: Question,
     scope: Scope,
     allowed: Many[int] | None,
     depth: int,
@@ -33,11 +33,13 @@ def fuse(
         vector = encoders.embedder_for(collection).embed_query(text)
         return Keywords.of(text, 4 * depth, documents), Near(vector.tobytes(), depth, among(documents))
 
-    asked, titled = content_terms(scope.rest or question), _titled(collection, question)
-    searches = [probes(question, allowed), *([probes(scope.rest, scope.strength)] if scope.strength else [])]
-    exact = [
-        Keywords((phrase,), _RARE + 1, among(allowed)) for phrase in exact_phrases(scope.rest or question)
+    rest = scope.rest or question
+    asked, titled = list(rest.terms), _titled(collection, question.text)
+    searches = [
+        probes(question.text, allowed),
+        *([probes(rest.text, scope.strength)] if scope.strength else []),
     ]
+    exact = [Keywords((phrase,), _RARE + 1, among(allowed)) for phrase in rest.quotations + rest.codes]
     pairs = tuple(" ".join(pair) for pair in pairwise(asked)) if scope.strength else ()
     headed = Keywords(pairs, depth, among(scope.strength), in_headings=True)
     # Two calls to the store: every search, then every passage that they found.
@@ -61,7 +63,7 @@ def fuse(
             continue
         found = fused[id] = signals.get(id, {})
         if strength := scope.strength.get(stored.document_id):
-            share = _REST if scope.rest != question else 0
+            share = _REST if rest != question else 0
             for name in ("vector", "keyword"):
                 found[name] = (1 - share) * found.get(name, 0) + share * inside.get(id, {}).get(name, 0)
             found["document"] = strength

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from researcher.knowledge.entity_keys import keys_within
-from researcher.language.questions import names_in
+from researcher.language.questions import Question
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms, terms
 from researcher.models.encoders import Encoders
@@ -34,7 +34,11 @@ class _Link:
 
 
 def follow(
-    encoders: Encoders, collection: Collection, question: str, ranked: list[Hit], allowed: Many[int] | None
+    encoders: Encoders,
+    collection: Collection,
+    question: Question,
+    ranked: list[Hit],
+    allowed: Many[int] | None,
 ) -> list[Hit]:
     walk = _Walk(encoders, collection, question, allowed)
     found = {hit.id: hit for hit in ranked}
@@ -65,14 +69,14 @@ class _Lead:
 
 class _Walk:
     def __init__(
-        self, encoders: Encoders, collection: Collection, question: str, allowed: Many[int] | None
+        self, encoders: Encoders, collection: Collection, question: Question, allowed: Many[int] | None
     ) -> None:
         self._encoders, self._collection = encoders, collection
         self._question, self._allowed = question, among(allowed)
         total = collection.catalogue.passage_count
         self._rarity = {
             term: math.log((total + 1) / (count + 0.5))
-            for term, count in collection.frequencies(content_terms(question)).items()
+            for term, count in collection.frequencies(question.terms).items()
         }
 
     def lengthened(self, chains: list[list[Hit]]) -> list[list[Hit]]:
@@ -80,7 +84,7 @@ class _Walk:
         collection, least = self._collection, _LEAST_UNSAID * sum(self._rarity.values())
         chains = [chain for chain in chains if sum(self._unsaid(_said(chain)).values()) > least]
         collection.entities_in(chain[-1].id for chain in chains)
-        leads = [list(self._leads(chain[-1], without(self._question, _said(chain)))) for chain in chains]
+        leads = [list(self._leads(chain[-1], without(self._question.text, _said(chain)))) for chain in chains]
         collection.rankings(
             p for each in leads for lead in each for p in (lead.holders, *lead.inside.values())
         )
@@ -98,10 +102,10 @@ class _Walk:
     def _steps(self, chain: list[Hit], links: dict[int, _Link]) -> list[Hit]:
         """The passages that could go on from the chain, best first. None outranks the one that led to it."""
         collection, said = self._collection, _said(chain)
-        unsaid, rest = self._unsaid(said), without(self._question, said)
+        unsaid, rest = self._unsaid(said), without(self._question.text, said)
         vector = self._encoders.embedder_for(collection).embed_query(rest)
         cosines = {id: float(each @ vector) for id, each in collection.vectors(links).items()}
-        reached = ", ".join(n.text for n in names_in(self._question) if set(content_terms(n.text)) <= said)
+        reached = ", ".join(n.text for n in self._question.names if set(content_terms(n.text)) <= said)
         steps = []
         for step in map(Hit, collection.evidence(links)):
             if all(step.document_id != earlier.document_id for earlier in chain):

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from researcher.core.evidence import Evidence
 from researcher.models.encoders import Encoders
-from researcher.retrieval.gathering import completed
 from researcher.retrieval.query import Query
-from researcher.retrieval.search import documents_within, search_document
+from researcher.retrieval.search import candidates, documents_within
 from researcher.store.collection import Collection
 from researcher.store.records import StoredDocument
 
-_PASSAGES = 4
+_PASSAGES = 8
 
 
 def documents_in(
@@ -29,6 +28,4 @@ def documents_in(
 def evidence_in(
     encoders: Encoders, collection: Collection, document: StoredDocument, query: Query
 ) -> list[Evidence]:
-    """With the later versions of what it says, from whichever document amends it."""
-    found = search_document(encoders, collection, document.id, replace(query, k=_PASSAGES))
-    return completed([collection], found, query)
+    return candidates(encoders, {collection: {document.id}}, replace(query, k=_PASSAGES))

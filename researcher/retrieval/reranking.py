@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from researcher.core.evidence import Evidence
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
@@ -14,7 +13,6 @@ from researcher.retrieval.scope import Scope
 _LEAST_READ, _MOST_READ = 20, 50  # passages; between them, as many as are asked for
 _WEIGHT = 0.07  # for each unit of its logit, which runs from about -11 to 10
 _LOWEST = -11.5
-_PLAIN = 4.0
 _SURELY_NAMED = 0.7  # only then does a document stand in for the words that name it
 _FOCUS_CHARS = 1000
 
@@ -22,9 +20,8 @@ _FOCUS_CHARS = 1000
 def rerank(encoders: Encoders, query: Query, scope: Scope, found: Sequence[Hit]) -> list[Hit]:
     ranked, depth = best_first(found), min(max(_LEAST_READ, query.k), _MOST_READ)
     named = {id for id, strength in scope.strength.items() if strength > _SURELY_NAMED}
-    read = [
-        replace(hit, asked=scope.rest if hit.document_id in named else query.text) for hit in ranked[:depth]
-    ]
+    rest = (scope.rest or query.question).text
+    read = [replace(hit, asked=rest if hit.document_id in named else query.text) for hit in ranked[:depth]]
     scored = zip(read, relevance(encoders, read), strict=True)
     return (
         best_first(hit.plus("reranker", _WEIGHT * (logit - _LOWEST)) for hit, logit in scored)
@@ -66,10 +63,3 @@ def _focus(text: str, question: str) -> str:
             kept.append(n)
             room -= len(pieces[n])
     return " ".join(pieces[n] for n in sorted(kept))
-
-
-def plainly_answering(encoders: Encoders, question: str, found: Sequence[Evidence]) -> list[Evidence]:
-    """Those that leave no doubt, with their other versions."""
-    logits = relevance(encoders, [Hit(source, asked=question, about=source.about) for source in found])
-    plain = [evidence for evidence, logit in zip(found, logits, strict=True) if logit >= _PLAIN]
-    return [e for e in found if e in plain or e.clause in {p.clause for p in plain} - {None}]

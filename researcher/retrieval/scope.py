@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Collection as Many
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from researcher.knowledge.cards import unglued
-from researcher.language.dates import years_in
 from researcher.language.names import find_names
-from researcher.language.questions import names_in
+from researcher.language.questions import Question
 from researcher.language.words import content_terms, fold, terms
-from researcher.retrieval.query import exact_phrases, without
+from researcher.retrieval.query import without
 from researcher.store.collection import Collection
 from researcher.store.records import Card
 
@@ -22,15 +22,16 @@ _DISTINCTIVE = 0.25
 _SHORTLIST, _MOST_DOCUMENTS = 60, 6
 _SHARPNESS = 4
 _KINDS = frozenset(terms("agreement contract policy lease report document guide manual handbook minutes"))
+_CONTRACTS = frozenset(terms("agreement contract lease"))
 
 
 @dataclass(frozen=True, slots=True)
 class Scope:
     strength: dict[int, float] = field(default_factory=dict)  # by document, from 0 to 1, the likeliest first
-    rest: str = ""  # the question without the words that name them
+    rest: Question | None = None  # the question without the words that name them
 
 
-def named_documents(collection: Collection, question: str, allowed: Many[int] | None) -> Scope:
+def named_documents(collection: Collection, question: Question, allowed: Many[int] | None) -> Scope:
     total = len(collection.documents)
     asked, as_names = _candidate_terms(question)
     holders = collection.card_holders(asked) if total > 1 else {}
@@ -53,11 +54,39 @@ def named_documents(collection: Collection, question: str, allowed: Many[int] | 
     strength = {id: min(1, best / _SURE) * (sums[id] / best) ** _SHARPNESS for id in named[:_MOST_DOCUMENTS]}
     likeliest = [id for id in strength if sums[id] >= 0.9 * best]
     distinctive = {term for id in likeliest for term, worth in scores[id].items() if worth >= _DISTINCTIVE}
-    rest = _rest(question, distinctive, {term for id in likeliest for term in scores[id]})
-    return Scope(strength, rest if content_terms(rest) else question)
+    rest = _rest(question.text, distinctive, {term for id in likeliest for term in scores[id]})
+    return Scope(strength, question.part(rest if content_terms(rest) else None))
 
 
-def names_borne(collection: Collection, question: str, document_id: int) -> str:
+def named_outright(collection: Collection, question: Question, allowed: Many[int] | None) -> set[int]:
+    """The documents that it names beyond doubt, with their amendments and other editions.
+
+    That is by a file's whole name, or by a kind after a name or after all the rest of a title: "the Birch
+    agreement", "the sick pay policy".
+    """
+    documents = [each for id, each in collection.documents.items() if allowed is None or id in allowed]
+    typed, named = question.text.casefold(), set[int]()
+    files = {each.id: each.file.rpartition("/")[2].casefold() for each in documents}
+    for file in sorted({each for each in files.values() if each in typed}, key=len, reverse=True):
+        typed, count = re.subn(rf"(?<![\w-]){re.escape(file)}(?!\w)", " ", typed)
+        named |= {id for id in files if count and files[id] == file}
+    said = terms(question.text)
+    names = {term for name in question.names for term in terms(name.text)} - _KINDS
+    for n in (n for n, term in enumerate(said) if term in _KINDS):
+        called, kinds = (
+            collection.cached(_terms_called_by),
+            _CONTRACTS if said[n] in _CONTRACTS else {said[n]},
+        )
+        # Each word before the kind must fit, back to the first small word.
+        before = set(takewhile(question.terms.__contains__, reversed(said[:n])))
+        for each in (d for d in documents if before and kinds & called[d.id] and before <= called[d.id]):
+            title = set(content_terms(each.title))
+            if before & names or before - title or title - _KINDS <= before:
+                named.add(each.id)
+    return _with_relatives(collection, named) & {d.id for d in documents} if named else named
+
+
+def names_borne(collection: Collection, question: Question, document_id: int) -> str:
     """The question's names that are in the document's title or are its parties.
 
     Its clauses need not repeat them.
@@ -65,10 +94,27 @@ def names_borne(collection: Collection, question: str, document_id: int) -> str:
     document = collection.documents.get(document_id)
     parties = collection.catalogue.parties.get(document_id, frozenset())
     borne = set(terms(f"{document.title} {document.file} {' '.join(parties)}")) if document else set()
-    names = [part for name in names_in(question) for part in name.parts if set(content_terms(part)) <= borne]
+    names = [part for name in question.names for part in name.parts if set(content_terms(part)) <= borne]
     # A party is known by its first word in any letter case.
     firsts = {party.partition(" ")[0] for party in parties}
-    return ", ".join(names or [word for word in re.findall(r"\w+", question) if fold(word) in firsts])
+    return ", ".join(names or [word for word in re.findall(r"\w+", question.text) if fold(word) in firsts])
+
+
+def _terms_called_by(collection: Collection) -> dict[int, set[str]]:
+    parties = collection.catalogue.parties
+    return {
+        id: set(terms(" ".join([each.title, unglued(each.file.rpartition("/")[2]), *parties.get(id, ())])))
+        for id, each in collection.documents.items()
+    }
+
+
+def _with_relatives(collection: Collection, ids: set[int]) -> set[int]:
+    """And the documents that change them, that they change, and so on."""
+    catalogue, found = collection.catalogue, set(ids)
+    groups = [{each.later, each.earlier} for each in catalogue.lineage]
+    while new := {id for group in groups if group & found for id in group} - found:
+        found |= new
+    return found
 
 
 def _has_parts(collection: Collection, id: int) -> bool:
@@ -76,14 +122,14 @@ def _has_parts(collection: Collection, id: int) -> bool:
     return document is not None and len(document.passage_ids) > (2 if document.has_sections else 4)
 
 
-def _candidate_terms(question: str) -> tuple[set[str], set[str]]:
+def _candidate_terms(question: Question) -> tuple[set[str], set[str]]:
     """Its terms, and those of them that are written as names or lead up to a kind: "the boat
     hire agreement".
     """
     # A code is searched for, wherever it stands. Of several years, the report of the last covers the others.
-    codes = {term for phrase in exact_phrases(question, quotations=False) for term in phrase.split()}
-    years = set(map(str, years_in(question)))
-    plain = re.sub(r"\bFY\s?\d+", " ", question)
+    codes = {term for phrase in question.codes for term in phrase.split()}
+    years = set(map(str, question.years))
+    plain = re.sub(r"\bFY\s?\d+", " ", question.text)
     numbered = {term for term in terms(plain) if not term.isalpha()}  # "Amendment 2", "3M"
     written = " ".join(name.text for name in find_names(plain))
     as_names, run = set(terms(written)) | numbered | years, list[str]()

@@ -1,13 +1,13 @@
 """The stages of a search, in order."""
 
 from collections.abc import Collection as Many
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from researcher.core.events import SILENT, Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.globs import matches
-from researcher.language.references import find_references
+from researcher.language.questions import ASKING, Question
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
 from researcher.retrieval import hops, in_force, sections
@@ -34,12 +34,20 @@ def search(
     return [hit.found() for hit in varied(best_first(found), query.k, mmr=query.mmr)]
 
 
-def search_document(encoders: Encoders, collection: Collection, id: int, query: Query) -> list[Evidence]:
-    """A lighter search, of one document."""
-    ranked = _fused(encoders, collection, query, Scope(), {id})[: 2 * query.k]
-    ranked = rerank(encoders, query, Scope(), ranked)
-    ranked = _sections_asked_for(collection, query.text, Scope(), ranked, SILENT) or ranked
-    return [hit.found() for hit in in_force.marked(collection, ranked[: query.k], query.day.isoformat())]
+def candidates(
+    encoders: Encoders,
+    allowed: Mapping[Collection, Many[int] | None],
+    query: Query,
+    report: Reporter = SILENT,
+) -> list[Evidence]:
+    """The first ranking alone, in each collection's allowed documents, for a reader that does the rest."""
+    found: list[Hit] = []
+    for collection, ids in ((each, ids) for each, ids in allowed.items() if ids is None or ids):
+        scope = named_documents(collection, query.question, ids) if ids is None or len(ids) > 1 else Scope()
+        ranked = _fused(encoders, collection, query, scope, ids)
+        asked_for = _sections_asked_for(collection, query.question, scope, ranked, ids, report)
+        found += in_force.marked(collection, [*asked_for, *ranked[: query.k]], query.day.isoformat())
+    return [hit.found() for hit in best_first(found)[: query.k]]
 
 
 def documents_within(collection: Collection, globs: Sequence[str]) -> set[int] | None:
@@ -53,39 +61,45 @@ def _ranked(
 ) -> list[Hit]:
     if allowed is not None and not allowed:
         return []
-    scope = named_documents(collection, query.text, allowed)
+    scope = named_documents(collection, query.question, allowed)
     ranked = rerank(encoders, query, scope, _fused(encoders, collection, query, scope, allowed))
-    if asked_for := _sections_asked_for(collection, query.text, scope, ranked, report):
+    if asked_for := _sections_asked_for(collection, query.question, scope, ranked, allowed, report):
         whole = {hit.id for hit in asked_for}
         ranked = [*asked_for, *(hit for hit in ranked if hit.id not in whole)]
     elif ranked:
-        ranked = hops.follow(encoders, collection, query.text, ranked, allowed)
-    return in_force.dated(collection, ranked, query.day.isoformat())
+        ranked = hops.follow(encoders, collection, query.question, ranked, allowed)
+    return in_force.dated(collection, ranked, query.day.isoformat(), allowed)
 
 
 def _fused(
     encoders: Encoders, collection: Collection, query: Query, scope: Scope, allowed: Many[int] | None
 ) -> list[Hit]:
-    signals = fuse(encoders, collection, query.text, scope, allowed, max(60, query.k))
+    signals = fuse(encoders, collection, query.question, scope, allowed, max(60, query.k))
     best = sorted(signals, key=lambda id: -sum(signals[id].values()))[: 2 * query.k + 30]
     hits = [
         Hit(collection.as_evidence(p), sum(signals[id].values()), tuple(signals[id].items()))
         for id, p in collection.passages(best).items()
     ]
-    borne = {id: names_borne(collection, query.text, id) for id in {hit.document_id for hit in hits}}
+    borne = {id: names_borne(collection, query.question, id) for id in {hit.document_id for hit in hits}}
     return best_first(replace(hit, about=borne[hit.document_id]) for hit in hits)
 
 
 def _sections_asked_for(
-    collection: Collection, question: str, scope: Scope, ranked: list[Hit], report: Reporter
+    collection: Collection,
+    question: Question,
+    scope: Scope,
+    ranked: list[Hit],
+    allowed: Many[int] | None,
+    report: Reporter,
 ) -> list[Hit]:
-    references = find_references(question)
+    references = question.references
     top = max(scope.strength.values(), default=0)
     named = [id for id, strength in scope.strength.items() if strength >= _RIVAL * top]
     # An amendment's number for a clause is that of the document which it amends.
     amended = [d.earlier for d in collection.catalogue.lineage if d.later in named and d.relation == "amends"]
+    amended = [id for id in amended if allowed is None or id in allowed]
     near = [] if named and references else [hit.document_id for hit in ranked]
-    topic = set(content_terms(question)) - sections.ASKING
+    topic = set(question.terms) - ASKING
     if not references and any(topic <= set(content_terms(hit.source.title)) for hit in ranked[:_LOOKED_IN]):
         return []  # a whole document is on that topic, which beats a section of another
     found: dict[int, list[Evidence]] = {}
@@ -95,7 +109,7 @@ def _sections_asked_for(
                 part for reference in references[:4] for part in sections.numbered(collection, id, reference)
             ]
         else:
-            parts = sections.titled(collection, id, scope.rest if id in named else question)
+            parts = sections.titled(collection, id, scope.rest if scope.rest and id in named else question)
         if parts:
             found[id] = parts
     if not found:

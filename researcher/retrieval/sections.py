@@ -3,27 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import takewhile
 
 from researcher.core.document import Section
 from researcher.core.evidence import Evidence
 from researcher.language.numbering import canonical
-from researcher.language.questions import wanted_kind
+from researcher.language.questions import ASKING, Question
 from researcher.language.references import ATTACHMENT, Reference
 from researcher.language.words import content_terms
 from researcher.store.collection import Collection
 
 _SHORT_CHARS = 3000
 _IS_ATTACHMENT = re.compile(rf"\W*(?:{ATTACHMENT})\b", re.IGNORECASE)
-_FOR_A_FACT = re.compile(r"what(?: is|'s) (?!in\b|the (?:conclusion|summary|abstract))", re.IGNORECASE)
-# Words that ask for a part, and say nothing of what is in it.
-ASKING = frozenset(
-    content_terms(
-        "say says said state provide cover contain mean show give "
-        "read quote explain describe summarise summarize "
-        "summary main key more section part chapter clause article document report paper contract agreement "
-        "policy text set out"
-    )
-)
 
 
 def numbered(collection: Collection, document_id: int, reference: Reference) -> list[Evidence]:
@@ -49,17 +41,48 @@ def numbered(collection: Collection, document_id: int, reference: Reference) -> 
     return []
 
 
-def titled(collection: Collection, document_id: int, question: str) -> list[Evidence]:
+def titled(collection: Collection, document_id: int, question: Question) -> list[Evidence]:
     """The section whose title is all that the question asks for."""
-    if (
-        wanted_kind(question)
-        or _FOR_A_FACT.match(question)
-        or not (asked := set(content_terms(question)) - ASKING)
-    ):
+    if not (asked := set(question.terms) - ASKING):
         return []
     tree = collection.sections([document_id]).get(document_id, [])
     found = [n for n, section in enumerate(tree) if set(content_terms(section.title)) - ASKING == asked]
     return _whole(collection, document_id, tree, min(found, key=lambda n: tree[n].level)) if found else []
+
+
+def in_its_clause(collection: Collection, source: Evidence, text: str) -> Evidence:
+    """With its `section` taken down to the sub-clause that the text stands in."""
+    stored = collection.passages([source.passage_id or 0]).get(source.passage_id or 0)
+    at = source.text.find(text.partition("\n")[0])
+    if not stored or at < 0 or source.form == "table" or source.role == "section":
+        return source
+    tree, start = collection.sections([stored.document_id])[stored.document_id], stored.passage.section
+    inner = list(takewhile(lambda each: each.level > tree[start].level, tree[start + 1 :]))
+    path: list[Section] = []
+    for line in source.text[: at + len(text)].split("\n"):
+        if opened := next((each for each in inner if _opens(line, each)), None):
+            path, inner = (
+                [*(each for each in path if each.level < opened.level), opened],
+                inner[inner.index(opened) + 1 :],
+            )
+    known = (source.section or "").split(" > ")
+    names = [each.label if each.heading.startswith(text) else each.heading or each.label for each in path]
+    names = [name for name in names if name not in known]
+    return replace(source, section=" > ".join(filter(None, [source.section, *names])) or None)
+
+
+def continued(collection: Collection, source: Evidence, sentence: str) -> Evidence | None:
+    """The passage with its neighbour, if the sentence at that end of it is only a part of one."""
+    id, own = source.passage_id or 0, collection.documents[source.document_id or 0].passage_ids
+    lacks_start = source.text.startswith(sentence) and sentence[0].islower()
+    lacks_end = source.text.endswith(sentence) and (sentence[-1].isalnum() or sentence[-1] in ",;")
+    ids = [each for each in range(id - lacks_start, id + lacks_end + 1) if each in own]
+    parts = [each for each in collection.evidence(ids) if each.form == "text"]
+    if len(parts) < 2:
+        return None
+    return replace(
+        source, text=reduce(_joined, (part.text for part in parts)), passage_id=parts[0].passage_id
+    )
 
 
 def _whole(collection: Collection, document_id: int, tree: Sequence[Section], start: int) -> list[Evidence]:

@@ -3,16 +3,18 @@
 import uuid
 from collections.abc import Iterator
 
-from researcher.answer.caveats import caveats
-from researcher.answer.synthesis import checked, synthesize
+from researcher.answer.synthesis import Answerer
 from researcher.core.errors import UsageError
 from researcher.core.events import Progress, Reporter
 from researcher.core.recorder import Recorder
 from researcher.core.requests import Options
 from researcher.core.results import Answer, Draft
+from researcher.graph.caveats import caveats
+from researcher.language.questions import Question
 from researcher.resources import Resources
 from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
+from researcher.retrieval.timeline import Timeline
 
 
 def answer_each(resources: Resources, question: str, options: Options, report: Reporter) -> Iterator[Answer]:
@@ -30,11 +32,13 @@ def answer_each(resources: Resources, question: str, options: Options, report: R
         raise UsageError(f"there are no documents to ask. {fix}")
     model = None if options.quotes else resources.chat_models.get("fast", options.model)
     run = uuid.uuid4().hex[:10]
+    query = Query(Question.of(question, divided=False), as_of=options.as_of)
+    timeline = Timeline(collections, query.day.isoformat(), options.within)
+    answerer = Answerer(encoders, timeline, lambda: model, resources.settings.evidence_chars)
     for done, (collection, document) in enumerate(documents, 1):
         step = Reporter(recorder := Recorder(report.listener))
-        evidence = evidence_in(encoders, collection, document, Query(question, as_of=options.as_of))
-        synthesis = synthesize(encoders, library, question, evidence, lambda: model, step, briefly=True)
-        draft = checked(encoders, [collection], question, synthesis, step, supported_only=True)
+        made = answerer.synthesize(query.question, evidence_in(encoders, collection, document, query), step)
+        draft = answerer.checked(query.question, made, step, supported_only=True)
         for warning in caveats(library, [collection], draft) if draft.sources else ():
             step.warn(warning)
         report.emit(Progress("Asking", done, len(documents)))
@@ -45,6 +49,8 @@ def answer_each(resources: Resources, question: str, options: Options, report: R
             status=draft.status,
             mode=draft.mode,
             answer=draft.text or "not stated",
+            short=draft.short,
+            confidence=draft.confidence,
             sources=draft.sources,
             claims=draft.claims,
             closest=draft.closest,

@@ -69,7 +69,7 @@ class Doctor:
 
     def _needed(self) -> list[catalogue.EncoderModel]:
         chosen = catalogue.EMBEDDERS.get(catalogue.embedder_name(self._settings.embed_model))
-        models = (catalogue.EMBEDDER, chosen, catalogue.RERANKER, catalogue.ENTAILER)
+        models = (catalogue.EMBEDDER, chosen, catalogue.RERANKER, catalogue.READER, catalogue.ENTAILER)
         return list(dict.fromkeys(filter(None, models)))
 
     def _workspace(self) -> Finding:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from researcher.answer.saved import saved_answers_citing
 from researcher.core.call import Call
 from researcher.core.errors import UsageError
 from researcher.ingest import removal
 from researcher.ingest.settling import locked
+from researcher.service.saved_answers import saved_answers_citing
 from researcher.store.collection import Collection
 from researcher.store.interface import History
 from researcher.store.library import Library

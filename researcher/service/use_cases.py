@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import wraps
 from pathlib import Path
@@ -131,12 +131,13 @@ class Service:
 
     @_use_case
     def search(self, call: Call, query: str, k: int | None = None, **where: Unpack[Where]) -> list[Evidence]:
+        from researcher.language.questions import Question
         from researcher.retrieval.locating import located
         from researcher.retrieval.query import Query
         from researcher.retrieval.search import search
 
         query, options = checked_question(query, "query"), checked_options(**where)
-        asked = Query.of(self._settings, query, options.within, options.as_of, k)
+        asked = Query.of(self._settings, Question.of(query, divided=False), options.within, options.as_of, k)
         chosen = self._in_play(options.collections)
         return [
             located(chosen, found) for found in search(self._resources.encoders, chosen, asked, call.report)
@@ -147,19 +148,22 @@ class Service:
         self, call: Call, claim: str, evidence: Names | None = None, **where: Unpack[Where]
     ) -> Verdict:
         """Whether `evidence`, or else what is in force in the collections, supports the claim."""
-        from researcher.answer.verification import verdict_on
-        from researcher.retrieval.gathering import gather
+        from researcher.answer.verify import verdict_on
+        from researcher.language.questions import Question
         from researcher.retrieval.query import Query
+        from researcher.retrieval.search import search
+        from researcher.retrieval.timeline import Timeline
 
-        claim = checked_question(claim, "claim")
-        if evidence is not None:
-            sources = [Evidence(kind="given", text=text) for text in names_in(evidence)]
-        else:
-            options = checked_options(**where)
-            query = Query.of(self._settings, claim, options.within, options.as_of)
-            found = gather(self._resources.encoders, self._in_play(options.collections), query, call.report)
-            sources = [source for source in found if source.standing in ("current", "unclear")]
-        return verdict_on(self._resources.encoders, claim, sources, call.report)
+        claim, options = checked_question(claim, "claim"), checked_options(**where)
+        query = Query.of(self._settings, Question.of(claim, divided=False), options.within, options.as_of)
+        encoders, chosen = (
+            self._resources.encoders,
+            self._in_play(options.collections) if evidence is None else [],
+        )
+        sources = [Evidence(kind="given", text=text) for text in names_in(evidence)]
+        sources += search(encoders, chosen, query, call.report)
+        timeline = Timeline(chosen, query.day.isoformat(), options.within)
+        return verdict_on(encoders, timeline, claim, sources, call.report)
 
     @_use_case
     def scope_to_docs(
@@ -187,7 +191,7 @@ class Service:
 
     @_use_case
     def save_answer(self, call: Call, answer: Answer) -> Path:
-        from researcher.answer.saved import save_answer
+        from researcher.service.saved_answers import save_answer
 
         return save_answer(self._settings.home, answer)
 
@@ -415,8 +419,16 @@ class Service:
     def evaluate(
         self, call: Call, cases: Sequence[Case], k: int = 5, collections: Names | None = None
     ) -> Scores:
-        """Recall, precision and route accuracy on labelled questions. Nothing leaves the machine."""
+        """Searches, answers and routes, scored on labelled questions. Nothing leaves, or is recorded."""
         from researcher.service.scoring import score
+
+        def answer(case: Case) -> Answer:
+            options = checked_options(
+                collections=collections, as_of=case.as_of, route="rag", quotes=True, web="never"
+            )
+            return self._engine().ask(
+                checked_question(case.question), replace(options, recorded=False), call.report.listener, None
+            )
 
         return score(
             cases,
@@ -425,6 +437,7 @@ class Service:
             lambda case: (
                 self.ask(call, case.question, collections=collections, quotes=True, dry_run=True).route
             ),
+            answer,
         )
 
     def _in_play(self, names: Names | None) -> list[Collection]:

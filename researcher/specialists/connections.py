@@ -5,14 +5,13 @@ from dataclasses import replace
 from researcher.core.evidence import Evidence
 from researcher.core.globs import matches
 from researcher.knowledge.entity_graph import find_entity, neighbours, shortest_path
-from researcher.language.questions import names_in
-from researcher.specialists.contract import Task, workspace
+from researcher.specialists.contract import Task, question_of, workspace
 
 _MOST_LINKS = 8
 
 
 def gather(task: Task) -> list[Evidence]:
-    names = [name.text for name in names_in(task.question)][:2]
+    names = [name.text for name in question_of(task).names][:2]
     for collection in workspace(task).collections if names else ():
         named = [entity for name in names if (entity := find_entity(collection, name))]
         if len(named) < len(names):

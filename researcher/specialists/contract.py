@@ -12,6 +12,7 @@ from researcher.core.results import Tier
 
 if TYPE_CHECKING:
     from researcher.core.settings import Settings
+    from researcher.language.questions import Question
     from researcher.models.chat import ChatModel
     from researcher.models.encoders import Encoders
     from researcher.specialists.outbox import Outbox
@@ -47,6 +48,8 @@ class Task:
     as_of: date | None = None
     within: tuple[str, ...] = ()  # the user's `--in` globs
     report: Reporter = SILENT
+    _analysed: "Question | None" = field(default=None, repr=False)
+    _is_called: bool = field(default=False, repr=False)  # by another specialist
     _tools: Mapping[Tool, Any] = field(default_factory=dict, repr=False)
 
     def search(self, question: str) -> list[Evidence]:
@@ -69,6 +72,12 @@ class Task:
 
 
 # What follows is for the built-in specialists, and no part of the public API.
+
+
+def question_of(task: Task) -> "Question":
+    from researcher.language.questions import Question
+
+    return task._analysed or Question.of(task.question)
 
 
 def chat_model(task: Task) -> "ChatModel | None":

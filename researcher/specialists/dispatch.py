@@ -15,6 +15,7 @@ from researcher.core.errors import Refused, ResearcherError
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.results import Tier
+from researcher.language.questions import Question
 from researcher.models.chat import ChatModel
 from researcher.specialists import builtin
 from researcher.specialists.contract import Specialist, Task, Tool, Workspace
@@ -23,7 +24,7 @@ from researcher.specialists.registry import Registry
 from researcher.store.interface import History
 
 MAX_DEPTH = 3
-Findings = dict[tuple[str, str], Future[list[Evidence]]]
+Findings = dict[tuple[str, str, bool], Future[list[Evidence]]]
 
 
 @dataclass
@@ -37,7 +38,9 @@ class Dispatcher:
     as_of: date | None = None
     findings: Findings = field(default_factory=dict)
 
-    def call(self, name: str, question: str, report: Reporter, stack: tuple[str, ...] = ()) -> list[Evidence]:
+    def call(
+        self, name: str, question: Question, report: Reporter, stack: tuple[str, ...] = ()
+    ) -> list[Evidence]:
         if name in stack:
             raise Refused(f"{' → '.join([*stack, name])} is a cycle, so the last call was refused.")
         if len(stack) >= MAX_DEPTH:
@@ -49,9 +52,10 @@ class Dispatcher:
         specialist, mine = self.registry.enabled[name], Future[list[Evidence]]()
         # Two that call each other at once would each wait for the other's result, so those aren't
         # shared until done.
-        shared = self.findings.setdefault((name, question), mine)
+        is_search = bool(stack) and specialist is builtin.RAG  # it gives a plug-in less than our reader
+        shared = self.findings.setdefault((name, question.text, is_search), mine)
         future = mine if stack and "call" in specialist.tools and not shared.done() else shared
-        with report.step(name, question if stack else "", is_specialist=True) as step:
+        with report.step(name, question.text if stack else "", is_specialist=True) as step:
             given_up, seconds = threading.Event(), self.workspace.settings.specialist_timeout
             if future is mine:
                 arguments = (
@@ -81,17 +85,23 @@ class Dispatcher:
         call: Call,
         future: Future[list[Evidence]],
         specialist: Specialist,
-        question: str,
+        question: Question,
         report: Reporter,
         stack: tuple[str, ...],
     ) -> None:
         try:
             found: list[Evidence] = []
             with call.active():
-                for text in self._questions_for(specialist, question, report):
+                for text in self._questions_for(specialist, question.text, report):
                     tools = self._tools(specialist, report, stack)
                     task = Task(
-                        question=text, as_of=self.as_of, within=self.within, report=report, _tools=tools
+                        question=text,
+                        as_of=self.as_of,
+                        within=self.within,
+                        report=report,
+                        _analysed=question.part(text),
+                        _is_called=len(stack) > 1,
+                        _tools=tools,
                     )
                     found += self.registry.worker(specialist.name)(task)
             if not all(isinstance(item, Evidence) for item in found):
@@ -112,8 +122,8 @@ class Dispatcher:
     def _tools(self, specialist: Specialist, report: Reporter, stack: tuple[str, ...]) -> dict[Tool, Any]:
         pinned = self.workspace.settings.specialists.get(specialist.name)
         tools: dict[Tool, Any] = {
-            "search": lambda question: self.call(builtin.RAG.name, question, report, stack),
-            "call": lambda name, question: self.call(name, question, report, stack),
+            "search": lambda question: self.call(builtin.RAG.name, Question.of(question), report, stack),
+            "call": lambda name, question: self.call(name, Question.of(question), report, stack),
             "model": lambda: self.get_model(specialist.tier, pinned.model if pinned else None),
             "workspace": self.workspace,
             "history": self.get_history,

@@ -3,15 +3,18 @@
 import re
 from dataclasses import replace
 
-from researcher.answer.quotes import Quote
-from researcher.answer.selection import select
+from researcher.answer.find import find
+from researcher.answer.lines import Line
+from researcher.answer.read import Reader
 from researcher.core.events import Progress
 from researcher.core.evidence import Evidence
-from researcher.language.words import content_terms, terms
+from researcher.core.results import SURE
+from researcher.language.questions import ASKING, Question
+from researcher.language.words import terms
 from researcher.retrieval.locating import located
 from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
-from researcher.retrieval.sections import ASKING
+from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Task, workspace
 from researcher.store.probes import Keywords
 
@@ -53,17 +56,24 @@ def gather(task: Task) -> list[Evidence]:
             for stored in collection.passages(dict(ranking)).values()
         }
         documents = [(c, d) for c, d in documents if (c.name, d.id) in hits][:_MOST_DOCUMENTS]
+    query = Query(Question.of(question, divided=False), as_of=task.as_of)
+    reader = Reader.of(encoders, Timeline(collections, query.day.isoformat(), task.within), task.report)
     found: dict[tuple[str | None, str], Evidence] = {}
     for done, (collection, document) in enumerate(documents, 1):
-        if set(content_terms(question)) - ASKING:
-            evidence = evidence_in(encoders, collection, document, Query(question, as_of=task.as_of))
-            answering = select(encoders, opened.library, question, evidence).quotes[:1]
+        if set(query.question.terms) - ASKING:
+            evidence = evidence_in(encoders, collection, document, query)
+            answering = [
+                (x.lines[0], x.confidence) for x in find(reader, query.question, evidence) if x.lines
+            ]
         else:
             first = collection.evidence(document.passage_ids[:1])
-            answering = [Quote(source, source.text.partition("\n")[0]) for source in first]
-        for quote in answering:
-            source, text = located([collection], quote.source, [quote.verbatim]), quote.shown
-            found[source.path, text] = replace(source, text=text, role="result", score=0.5, clause=None)
+            answering = [(Line(source, source.text.partition("\n")[0]), None) for source in first]
+        for line, confidence in answering:
+            source, text = located([collection], line.source, [line.text]), line.plain
+            notes = (*source.notes, *["unsure"] * (confidence is not None and confidence < SURE))
+            found[source.path, text] = replace(
+                source, text=text, role="result", score=0.5, clause=None, notes=notes
+            )
         task.report.emit(Progress("Asking", done, len(documents)))
     covered = (
         f"{len(documents):,} of {total:,} documents (`research each` reads all)"

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import islice
 
-from researcher.answer.citations import without_marks
+from researcher.answer.citation_marks import without_marks
 from researcher.core.evidence import Evidence
+from researcher.core.globs import matches
 from researcher.language.dates import spoken
 from researcher.language.words import content_terms
 from researcher.specialists.contract import Task, history_of, workspace
@@ -35,7 +36,10 @@ def gather(task: Task) -> list[Evidence]:
         question = answer.resolved_question or answer.question
         about = topic.intersection(content_terms(f"{question} {answer.answer}"))
         usable = answer.sources and all(
-            s.kind != "memory" and s.collection in in_play for s in answer.sources
+            s.kind != "memory"
+            and s.collection in in_play
+            and (not task.within or matches(s.path or "", task.within))
+            for s in answer.sources
         )
         if usable and len(about) >= 0.6 * len(topic) and question not in found and len(found) < _MOST_RUNS:
             note = f"run {answer.run}, {spoken(run.at[:10])}"
@@ -54,7 +58,7 @@ def gather(task: Task) -> list[Evidence]:
                     role="result",
                     score=1,
                     clause=None,
-                    notes=(f"as found by {note}",),
+                    notes=(f"as found by {note}", *["unsure"] * answer.is_unsure),
                 )
                 for claim in answer.claims[:3]
                 if claim.sources

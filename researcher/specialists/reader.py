@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from researcher.answer.quotes import Quote, quotes_of
+from researcher.answer.lines import Line, lines_of
 from researcher.core.evidence import Evidence
-from researcher.language.references import find_references
+from researcher.language.questions import ASKING
 from researcher.language.values import find_values
 from researcher.language.words import content_terms, terms
 from researcher.models.encoders import Encoders
@@ -14,8 +14,7 @@ from researcher.retrieval.locating import located
 from researcher.retrieval.query import without
 from researcher.retrieval.scope import named_documents
 from researcher.retrieval.search import documents_within
-from researcher.retrieval.sections import ASKING
-from researcher.specialists.contract import Task, workspace
+from researcher.specialists.contract import Task, question_of, workspace
 from researcher.store.collection import Collection
 
 _READING = ASKING | set(
@@ -29,14 +28,15 @@ def gather(task: Task) -> list[Evidence]:
     opened = workspace(task)
     encoders, collections = opened.encoders, opened.collections
     named = [each for collection in collections for each in _named(collection, task)]
-    if not named or find_references(task.question):
+    if not named or question_of(task).references:
         return []
     _, _, collection, document_id, topic = max(named, key=lambda each: each[:2])
     if topic and not _WHERE.search(task.question):
         return []  # a summary of one topic is an ordinary question
     evidence = collection.evidence(collection.documents[document_id].passage_ids)
     sections = [
-        [q for source in group for q in quotes_of(source)] for _, group in groupby(evidence, _main_heading)
+        [q for source in group for q in lines_of(source) if q.quotable]
+        for _, group in groupby(evidence, _main_heading)
     ]
     sections = [quotes for quotes in sections if quotes]
     if topic:
@@ -48,8 +48,8 @@ def gather(task: Task) -> list[Evidence]:
         ]
     found = [
         replace(
-            located([collection], q.source, [q.verbatim]),
-            text=q.shown,
+            located([collection], q.source, [q.text]),
+            text=q.plain,
             role="result",
             kind="document",
             score=0.6,
@@ -66,13 +66,14 @@ def _named(collection: Collection, task: Task) -> list[tuple[float, int, Collect
     """Each likely document, with how likely it is, its length, and the topic that is asked about."""
     allowed = documents_within(collection, task.within)
     only = list(collection.documents if allowed is None else allowed)
-    scope = named_documents(collection, task.question, allowed)
+    scope = named_documents(collection, question_of(task), allowed)
     strength = {only[0]: 1.0} if len(only) == 1 else scope.strength
     found = []
     for id, likelihood in strength.items():
         document = collection.documents[id]
         rest = without(
-            task.question if len(only) == 1 else scope.rest, set(terms(f"{document.title} {document.file}"))
+            task.question if len(only) == 1 or not scope.rest else scope.rest.text,
+            set(terms(f"{document.title} {document.file}")),
         )
         found.append(
             (
@@ -93,15 +94,15 @@ def _main_heading(source: Evidence) -> object:
     return headings[0] if headings else (source.passage_id or 0) // 3
 
 
-def _dealing_with(topic: set[str], quotes: list[Quote]) -> Quote | None:
-    def share(quote: Quote) -> float:
-        return len(topic.intersection(terms(f"{quote.heading} {quote.text}"))) / len(topic)
+def _dealing_with(topic: set[str], quotes: list[Line]) -> Line | None:
+    def share(quote: Line) -> float:
+        return len(topic.intersection(terms(f"{quote.source.heading} {quote.text}"))) / len(topic)
 
     best = max(quotes, key=share)
     return best if share(best) > 0.5 else None
 
 
-def _most_central(encoders: Encoders, quotes: list[Quote]) -> Quote:
+def _most_central(encoders: Encoders, quotes: list[Line]) -> Line:
     """The sentence nearest to the section's mean. One with a figure, or near the start, has the edge."""
     quotes = quotes[:_SENTENCES_READ]
     vectors = encoders.general.embed_passages([quote.text for quote in quotes])

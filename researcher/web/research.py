@@ -10,6 +10,7 @@ from researcher.core.document import Document, Section
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.settings import Settings
+from researcher.language.questions import Question
 from researcher.language.words import content_terms
 from researcher.models.catalogue import embedder_name
 from researcher.models.encoders import Encoders
@@ -119,7 +120,7 @@ class Web:
         files = tuple(document.file for document in known if paths is None or document.path in paths)
         if not files:
             return []
-        query = Query.of(self.settings, question, () if paths is None else files)
+        query = Query.of(self.settings, Question.of(question), () if paths is None else files)
         found = search(self.encoders, [collection], query)
         # Two searches may have saved the same page; the later copy speaks for it.
         latest = {e.url: e.retrieved_at for e in sorted(found, key=lambda e: e.retrieved_at or "")}

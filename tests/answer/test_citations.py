@@ -1,9 +1,6 @@
 import random
 
-from researcher.answer.citations import cited, defused, marks, renumber, without_marks
-from researcher.core.evidence import Evidence
-
-A, B, C = (Evidence(text=text) for text in "abc")
+from researcher.answer.citation_marks import cited, defused, marks, without_marks
 
 
 def test_marks_in_the_spellings_that_models_use():
@@ -16,16 +13,6 @@ def test_without_marks_closes_the_gap():
 
 def test_marks_go_before_the_full_stop():
     assert cited("Sixty days.", [1, 2]) == "Sixty days [1][2]."
-
-
-def test_renumber_counts_by_first_use_and_drops_the_rest():
-    text, sources = renumber("First [3]. Second [1, 3]. Third [9].", [A, B, C])
-    assert text == "First [1]. Second [2][1]. Third."
-    assert sources == (C, A)
-
-
-def test_the_same_source_under_two_numbers_is_one():
-    assert renumber("Both [1][2].", [A, A]) == ("Both [1].", (A,))
 
 
 def test_no_text_keeps_a_mark_that_is_not_ours():

@@ -20,7 +20,7 @@ def test_the_sentence_that_answers_is_quoted_and_cited(bakery):
 
 
 def test_a_shared_heading_does_not_make_a_sentence_the_answer(bakery):
-    answer = ask(bakery, "When is rent payable?")["answer"]
+    answer = ask(bakery, "Is the rent paid in advance or in arrears?")["answer"]
     assert answer.startswith("The Tenant shall pay a monthly rent") and "deposit" not in answer
 
 
@@ -37,7 +37,7 @@ def test_a_row_comes_with_its_header(bakery):
 
 
 def test_a_post_is_followed_to_its_holder(bakery):
-    answer = ask(bakery, "Who approves expenses?")["answer"]
+    answer = ask(bakery, "What is the name of the person who approves expenses?")["answer"]
     assert answer.index("approved by the General Manager") < answer.index("Imke Darrowby")
 
 
@@ -71,11 +71,11 @@ def test_a_comparison_quotes_each_side(bakery):
         "What was invoice HM-2099 for?",
     ],
 )
-def test_a_near_miss_is_not_found_and_no_model_is_called(bakery, fake_ollama, question):
+def test_a_near_miss_is_not_found_whatever_a_model_makes_up(bakery, fake_ollama, question):
+    fake_ollama.default = "It is 81 euros a fortnight [1]."
     done = bakery(question, "--json", env=fake_ollama.env)
     assert (done.code, done.json["status"], done.json["sources"]) == (1, "not_found", [])
     assert done.json["closest"] and "documents" in done.json["answer"]
-    assert not any("Notes:" in prompt for prompt in fake_ollama.prompts)
 
 
 def test_a_document_cannot_forge_a_citation_or_reach_the_terminal(cli, indexed):

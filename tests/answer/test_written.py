@@ -17,14 +17,34 @@ def written(bakery, fake_ollama):
     return ask
 
 
-def test_a_written_answer_rests_on_a_few_sentences(written, fake_ollama):
+def test_a_written_answer_takes_one_call(written, fake_ollama):
     answer = written(f"{GOOD} [1].")
     assert (answer["mode"], answer["answer"], answer["usage"]["model_calls"]) == (
         "written",
         f"{GOOD} [1].",
         1,
     )
-    assert "29 days" in fake_ollama.prompts[0] and "flour" not in fake_ollama.prompts[0].lower()
+    assert "29 days" in fake_ollama.prompts[0] and "29 days" in answer["short"]
+
+
+def test_a_setting_says_how_much_the_model_is_given(written, bakery, fake_ollama):
+    for room in (500, 4000):
+        bakery.env = {"RESEARCHER_EVIDENCE_CHARS": str(room)}
+        written(f"{GOOD} [1].")
+    short, long = (prompt.rpartition("Notes:")[2] for prompt in fake_ollama.prompts)
+    assert "29 days" in short and len(short) < 600 < 1000 < len(long) < 4200
+
+
+def test_the_model_may_answer_where_the_reader_would_refuse(written):
+    question, reply = "What is our Head Baker's salary?", "Tobias Wrenfield is Head Baker [1]."
+    assert written(reply, "--quotes", question=question)["status"] == "not_found"
+    answer = written(reply, question=question)
+    assert (answer["mode"], answer["answer"]) == ("written", reply) and answer["confidence"] < 0.8
+
+
+def test_a_sure_quotation_beats_a_sentence_about_something_else(written):
+    answer = written("Expenses over £100 must be approved by the General Manager [1].")
+    assert answer["mode"] == "quoted" and "29 days" in answer["answer"]
 
 
 @pytest.mark.parametrize("ending", [".", " [9].", ". [1]", " [1](handbook).", " [2.1].", " [1] .", " 1 [1]."])
@@ -91,6 +111,21 @@ def test_verify_against_given_evidence(cli, claim, supported):
     assert cli("verify", "--batch", "-", "--json", stdin=line).json["supported"] is supported
 
 
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "{} may terminate for convenience by giving 30 days' written notice to {}.",
+        "{} shall indemnify {} against any claim that arises from the goods.",
+        "{} grants {} a licence to use the recipes in Portugal.",
+    ],
+)
+def test_verify_knows_who_does_what_to_whom(cli, clause):
+    evidence, swapped = clause.format("Norvik", "Pelham"), clause.format("Pelham", "Norvik")
+    lines = "\n".join(json.dumps({"claim": claim, "evidence": evidence}) for claim in (evidence, swapped))
+    verdicts = cli("verify", "--batch", "-", "--json", stdin=lines).lines
+    assert [verdict["supported"] for verdict in verdicts] == [True, False]
+
+
 def test_verify_against_what_is_in_force(bakery):
     assert "Supported by" in bakery("verify", "The monthly rent is £2,650").out
     assert bakery("verify", "The monthly rent is £2,400").code == 1
@@ -102,7 +137,7 @@ def test_without_the_encoder_it_says_that_only_words_were_checked(cli, tmp_path)
     done = cli(
         "verify", "--batch", "-", "--json", "--offline", stdin=line, env={"RESEARCHER_CACHE": str(tmp_path)}
     )
-    assert done.json["supported"] and "only the words were checked" in done.err
+    assert done.json["supported"] and "takes the checker" in done.err
 
 
 @pytest.mark.ollama

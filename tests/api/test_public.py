@@ -65,7 +65,7 @@ SOURCE = (
     "spans boxes"
 )
 ANSWER = (
-    "schema run id question resolved_question route route_reason status mode "
+    "short confidence working schema run id question resolved_question route route_reason status mode "
     "answer sources claims closest web_queries warnings error usage"
 )
 
@@ -78,6 +78,7 @@ def test_names_arguments_and_fields():
         "UsageError",
         "Cancelled",
         "Event",
+        "WorkingStep",
     }
     assert all(getattr(researcher, name) for name in researcher.__all__)
     assert {name for name in vars(Researcher) if not name.startswith("_")} == CALLS.keys() - {"__init__"}

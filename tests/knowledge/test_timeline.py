@@ -53,7 +53,10 @@ def test_a_decision_in_minutes_counts_but_a_draft_or_a_lost_motion_does_not(cli,
     indexed(CLUB)
     assert "£150" in first_line(cli, "How much is the adult subscription?")
     assert "£120" in first_line(cli, "How much is the adult subscription?", "--as-of", "2022-08-01")
-    assert "two guests" in first_line(cli, "How many guests may a member bring?")
+    guests = cli("How many guests do the rules let a member bring?", "--json", "--route", "rag").json[
+        "answer"
+    ]
+    assert "two guests" in guests and "replaced" not in guests and "No longer" not in guests
 
 
 def test_a_new_edition_replaces_the_old(cli, indexed):

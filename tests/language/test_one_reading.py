@@ -12,7 +12,7 @@ from researcher.knowledge.mentions.lookup_keys import keys_of, number_keys
 from researcher.language.dates import find_dates, find_periods, read_day, years_in
 from researcher.language.names import find_names
 from researcher.language.quantities import find_quantities, read_figure
-from researcher.language.questions import names_in
+from researcher.language.question_parts import names_in
 from researcher.specialists.tables.ranges import cut_bounds, cut_periods
 from researcher.tables.column_types import typed
 

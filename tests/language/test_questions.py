@@ -1,6 +1,6 @@
 import pytest
 
-from researcher.language.questions import names_in
+from researcher.language.question_parts import names_in
 
 
 @pytest.mark.parametrize(

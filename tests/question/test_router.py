@@ -1,6 +1,7 @@
 import pytest
 
 from researcher.core.events import SILENT
+from researcher.language.questions import Question
 from researcher.question.route.router import choose_route
 from tests.support.servers import Reply
 
@@ -45,7 +46,9 @@ def test_with_nothing_indexed_only_own_affairs_stay_local(cli):
 )
 def test_own_affairs_never_fall_back(hotel_guard, question, own):
     assert (
-        choose_route(hotel_guard, hotel_guard.library.own(), question, SILENT, lambda: None).own_affairs
+        choose_route(
+            hotel_guard, hotel_guard.library.own(), Question.of(question), SILENT, lambda: None
+        ).own_affairs
         is own
     )
 

@@ -2,7 +2,12 @@ import random
 
 import pytest
 
-from researcher.retrieval.query import date_asked, exact_phrases, without
+from researcher.language.questions import Question
+from researcher.retrieval.query import without
+
+
+def phrases_of(text):
+    return [*Question.of(text).quotations, *Question.of(text).codes]
 
 
 def top(cli, query, *options):
@@ -129,5 +134,5 @@ def test_query_analysis_takes_any_text():
     for _ in range(2000):
         text = "".join(rng.choices(pieces, k=8))
         assert without(text, set()).split() == text.split()
-        assert all(phrase.strip() for phrase in exact_phrases(text))
-        assert (day := date_asked(text)) is None or day.year >= 999
+        assert all(phrase.strip() for phrase in phrases_of(text))
+        assert (day := Question.of(text).day) is None or day.year >= 999

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from researcher.language.questions import names_in
 from researcher.language.words import terms
 from researcher.models.encoders import Encoders
 from researcher.privacy.queries.word_parts import read_words
@@ -34,17 +33,6 @@ class Look:
 def look(encoders: Encoders, collections: Sequence[Collection], question: str) -> Look:
     looks = [_look_at(encoders, collection, question) for collection in collections]
     return max(looks, key=lambda each: each.total, default=Look())
-
-
-def names_a_stranger(encoders: Encoders, collections: Sequence[Collection], question: str) -> bool:
-    """Whether it has an everyday name, such as a country, that no document has. A rare one may be a typo."""
-    if any(word.part == "own" for word in read_words(question)):
-        return False  # "my trip to Lyon" is a case of some rule
-    names = [
-        n.text for n in names_in(question) if encoders.general.count_tokens(n.text) == len(n.text.split())
-    ]
-    counts = [collection.frequencies(terms(" ".join(names))) for collection in collections]
-    return not all(any(each.get(term) for each in counts for term in terms(name)) for name in names)
 
 
 def _look_at(encoders: Encoders, collection: Collection, question: str) -> Look:

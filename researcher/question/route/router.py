@@ -1,12 +1,14 @@
 """Choose where a question goes: by its wording, the private terms in it, and a look at the collections."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, get_args
 
 from researcher.core.events import Reporter
 from researcher.core.results import Route
+from researcher.language.questions import Question
 from researcher.privacy.guard.private_spans import Guard
 from researcher.question.route import wording
 from researcher.question.route.coverage import Look, look
@@ -32,10 +34,11 @@ class Decision:
 def choose_route(
     guard: Guard,
     collections: Sequence[Collection],
-    question: str,
+    asked: Question,
     report: Reporter,
     get_model: Callable[[], "ChatModel | None"],
 ) -> Decision:
+    question = asked.text
     private = guard.spans(question)
     worded = wording.read(guard.encoders, question, private)
     seen = look(guard.encoders, collections, question)
@@ -52,7 +55,18 @@ def choose_route(
         chosen = ask_model(model, question, report)
         if chosen and chosen != route and chosen in offered and (always or can_route(model, report)):
             route, reason = chosen, f"{model.name} chose it"
+    if route == "NONE" and collections and _asks_for_a_fact(asked):
+        return Decision("RAG", "it asks for a fact, so your documents are tried", own_affairs=True)
     return Decision(route, reason, bool(private) or worded.own_affairs)
+
+
+def _asks_for_a_fact(question: Question) -> bool:
+    """Unlike a sum, which has two figures of its own, or a remark to the listener."""
+    text = question.text
+    is_sum = len(re.findall(r"\b(?!1\d{3}|20\d\d)\d+", text)) > 1 and len(question.terms) < 6
+    return (
+        text.endswith("?") and len(text.split()) > 5 and not is_sum and not re.search(r"(?i)\byour?\b", text)
+    )
 
 
 def _scores(worded: wording.Wording, seen: Look) -> dict[Route, float]:

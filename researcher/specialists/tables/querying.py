@@ -36,12 +36,13 @@ class _Fit:
         path = self.opened.source.path
         return path.name if self.sheet.name == path.stem else f"{self.sheet.name} of {path.name}"
 
-    def evidence(self, text: str, notes: list[str]) -> Evidence:
+    def evidence(self, text: str, notes: list[str], short: str | None = None) -> Evidence:
         source = self.opened.source
         return Evidence(
             kind="table",
             role="result",
             text=text,
+            short=short,
             title=source.path.stem,
             collection=source.collection,
             file=source.file,
@@ -98,7 +99,9 @@ def _planned(fit: _Fit, plan: Plan) -> Evidence:
         raise QueryFailed(f"cannot query {fit.name}: {error}. Ask about fewer rows.") from error
     used = (None, plan.column, *(each.column for each in plan.filters))
     notes = [note for column, note in fit.opened.notes.get(plan.sheet, {}).items() if column in used]
-    return fit.evidence(telling.planned(plan, sql, found, fit.name), notes)
+    return fit.evidence(
+        telling.planned(plan, sql, found, fit.name), notes, telling.single_figure(plan, found)
+    )
 
 
 def _written(task: Task, fits: list[_Fit]) -> list[Evidence]:

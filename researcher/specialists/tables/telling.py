@@ -18,6 +18,12 @@ def planned(plan: Plan, sql: str, found: Rows, table: str) -> str:
     return _text(_planned_headline(plan, found, table), sql, found)
 
 
+def single_figure(plan: Plan, found: Rows) -> str | None:
+    """The result, where it is one sum, count or average."""
+    is_single = plan.operation != "rows" and not plan.groups and found.rows and found.rows[0][0] is not None
+    return _figure(found.rows[0][0]) if is_single and (not plan.column or found.rows[0][-1]) else None
+
+
 def written(sql: str, found: Rows, table: str) -> str:
     return _text(_written_headline(found, table), sql, found)
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from researcher.core.evidence import Evidence
-
 # Models also write "[1, 2]", "[1-3]", "[^1]" and "[Source 1]".
 _MARK = re.compile(r"\[(?:\^|sources? )?(\d{1,6}(?: ?[,;–-] ?\d{1,6}){0,20})\]", re.IGNORECASE)
 _SPACED_MARKS = re.compile(rf"(?: ?{_MARK.pattern})+", re.IGNORECASE)
@@ -33,21 +31,6 @@ def cited(sentence: str, numbers: Sequence[int]) -> str:
         return sentence
     body = sentence.rstrip(".!?。")
     return f"{body} {_written(numbers)}{sentence[len(body) :]}"
-
-
-def renumber(text: str, sources: Sequence[Evidence]) -> tuple[str, tuple[Evidence, ...]]:
-    """Count the sources from 1 in order of first use. Uncited ones go, as do marks that point nowhere."""
-    order: dict[Evidence, int] = {}
-
-    def rewrite(run: re.Match[str]) -> str:
-        known = [sources[n - 1] for n in marks(run[0]) if 1 <= n <= len(sources)]
-        numbers = dict.fromkeys(order.setdefault(source, len(order) + 1) for source in known)
-        space = " " if run[0].startswith(" ") or not numbers else ""
-        # A space keeps "[1[99]]" from closing up into a mark.
-        nested = run.string[run.end() : run.end() + 1] == "]"
-        return space + _written(list(numbers)) if numbers or nested else ""
-
-    return _SPACED_MARKS.sub(rewrite, text), tuple(order)
 
 
 def _written(numbers: Sequence[int]) -> str:

@@ -19,7 +19,10 @@ def save_answer(home: Path, answer: Answer) -> Path:
     now = datetime.now()
     retrieved = {source.url for source in answer.sources}
     body = _as_text(
-        _BARE_LINK.sub(lambda link: link[0] if link[0] in retrieved else "(link removed)", answer.answer)
+        _BARE_LINK.sub(
+            lambda link: link[0] if link[0] in retrieved else "(link removed)",
+            f"{answer.headline}\n{answer.answer}",
+        )
     )
     lines = [_FORMAT_LINE, f"# {_as_text(answer.question)}", f"Answered on {now:%Y-%m-%d}, run {answer.run}."]
     lines += [line for line in body.split("\n") if line] + (["## Sources"] if answer.sources else [])

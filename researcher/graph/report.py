@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from researcher.answer.citations import defused
+from researcher.answer.citation_marks import defused
 from researcher.core.evidence import Evidence
 from researcher.core.results import Answer, Claim
 
@@ -19,6 +19,7 @@ def report_of(question: str, findings: Sequence[Answer], unanswered: Sequence[st
             for old, s in enumerate(finding.sources, 1)
         }
         text = re.sub(r"\[(\d+)\]", lambda mark, new=new: f"[{new[int(mark[1])]}]", finding.answer)  # type: ignore[misc]
+        text = f"{defused(finding.headline)}\n{text}" if finding.is_unsure else text
         topic, _, side = finding.question.rpartition(": ")
         if not any(text in body for bodies in sections.values() for body in bodies):
             sections.setdefault(topic or side, []).append(f"{side}: {text}" if topic else text)
@@ -40,4 +41,5 @@ def report_of(question: str, findings: Sequence[Answer], unanswered: Sequence[st
         ),
         sources=tuple(source for _, source in numbers.values()),
         claims=tuple(claims),
+        confidence=min((each.confidence for each in findings if each.confidence is not None), default=None),
     )

@@ -1,0 +1,44 @@
+"""Answers on an organisation that nothing was fitted on. The floors lie 0.05 under the manual's figures."""
+
+import json
+import random
+
+from training.reading.organisations import FOLDER, FOR_THE_DECISION, UNSEEN, for_tuning, holds, rows
+
+FLOORS = {
+    "right": 0.65,
+    "exact": 0.57,
+    "refused": 0.78,
+    "answer_precision": 0.76,
+    "sure_share": 0.51,
+    "sure_precision": 0.85,
+}
+
+
+def labelled(name):
+    for row in rows(FOLDER / name / "questions.jsonl"):
+        last = row.get("steps", [row])[-1]
+        answers = (
+            [row["kind"]] if row["kind"] in ("yes", "no") else [last["answer"]] if "answer" in last else []
+        )
+        yield from ({"question": question, "answers": answers} for question in row["ask"])
+        yield from ({"question": question, "answers": []} for question in row.get("miss", ()))
+
+
+def test_quality_has_not_dropped(cli, tmp_path):
+    assert UNSEEN not in (*for_tuning(), *FOR_THE_DECISION)
+    cases = random.Random(0).sample(list(labelled(UNSEEN)), 160)
+    (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    assert cli("index", FOLDER / UNSEEN / "docs").code == 0
+    figures = cli("eval", tmp_path / "cases.jsonl", "--json").json
+    print(figures)
+    assert {name: figures[name] for name, floor in FLOORS.items() if figures[name] < floor} == {}
+    assert abs(figures["mean_confidence"] - figures["mean_accuracy"]) < 0.12
+
+
+def test_every_label_quotes_its_document():
+    for name in (*for_tuning(), *FOR_THE_DECISION, UNSEEN):
+        for row in rows(FOLDER / name / "questions.jsonl"):
+            for step in (each for each in row.get("steps", [row]) if "quote" in each):
+                text = (FOLDER / name / "docs" / step["file"]).read_text("utf-8")
+                assert holds(text, step["quote"]) and step.get("answer", "") in step["quote"], (name, step)
