@@ -24,6 +24,11 @@ class Line:
     as_of: str | None = None
     thread: str | int | None = None
     evidence: str | tuple[str, ...] | None = None
+    within: str | tuple[str, ...] | None = None  # "in", on the line
+
+    @property
+    def globs(self) -> list[str]:
+        return [self.within] if isinstance(self.within, str) else list(self.within or ())
 
 
 def run_lines(
@@ -86,9 +91,11 @@ def _parse(raw: str, key: str) -> tuple[Line, str | None]:
     if not isinstance(fields.get(key), str):
         return Line("", fields.get("id")), f'the line has no "{key}" text. Add one.'
     try:
-        return msgspec.convert(fields | {"text": fields[key]}, Line), None
+        return msgspec.convert(fields | {"text": fields[key], "within": fields.get("in")}, Line), None
     except msgspec.ValidationError as error:
-        return Line(fields[key], fields.get("id")), f"a field has the wrong type: {error}."
+        return Line(
+            fields[key], fields.get("id")
+        ), f"a field has the wrong type: {str(error).replace('$.within', '$.in')}."
 
 
 def numbered_lines(batch: str) -> Iterator[tuple[int, str]]:

@@ -41,7 +41,12 @@ def search(
 
         def handle(line: Line) -> bool:
             results = service.search(
-                call, line.text, k, collections=collections, within=within, as_of=line.as_of or as_of
+                call,
+                line.text,
+                k,
+                collections=collections,
+                within=line.globs or within,
+                as_of=line.as_of or as_of,
             )
             if as_json:
                 out_json(search_json(line.text, results, line.id))

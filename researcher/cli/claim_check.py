@@ -40,7 +40,7 @@ def verify(
                 line.text,
                 line.evidence,
                 collections=collections,
-                within=within,
+                within=line.globs or within,
                 as_of=line.as_of or as_of,
             )
             if as_json:

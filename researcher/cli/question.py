@@ -86,7 +86,7 @@ def question(
                 call,
                 line.text,
                 collections=scope.collections,
-                within=scope.within,
+                within=line.globs or scope.within,
                 route=route,
                 model=model,
                 quotes=quotes,

@@ -159,3 +159,12 @@ def test_a_question_about_a_numbered_clause_gets_its_short_answer(cli, indexed):
     assert "Ireland" in ask(cli, "Which country's law does clause 10.2 choose?")["short"]
     whole = ask(cli, "What does clause 10.2 say?")
     assert whole["short"] is None and "Ireland" in whole["answer"]
+
+
+@pytest.mark.parametrize(("command", "field"), [(["--quotes"], "sources"), (["search"], "results")])
+def test_a_batch_line_has_its_own_scope(bakery, command, field):
+    question = "How much notice ends the contract?"
+    lines = [json.dumps({"question": question, "in": each}) for each in ("lease.md", ["flour*"], 3)]
+    *scoped, wrong = bakery(*command, "--batch", "-", "--json", stdin="\n".join(lines)).lines
+    assert [{x["file"] for x in each[field]} for each in scoped] == [{"lease.md"}, {"flour-supply.md"}]
+    assert "$.in" in wrong["error"]
