@@ -43,7 +43,7 @@ class BuiltGraph:
 
 
 def adapt(base: Path, adapter: Path, target: Path) -> None:
-    """`target` lies beside `base`, and appears whole or not at all."""
+    """`target` appears whole or not at all."""
     graph, own, chance = BuiltGraph(base), np.load(adapter), np.random.default_rng(0)
     for n, node in enumerate(graph.matrices):
         down, up = (own[f"{side}{n}"] * own[f"{side}{n}.scale"] for side in ("down", "up"))
@@ -56,6 +56,9 @@ def adapt(base: Path, adapter: Path, target: Path) -> None:
             rounded, scale = quantised(weight + jitter)
             graph.put(node.input[1], rounded)
             graph.put(node.input[2], scale)
+    if target.parent != base.parent:  # onnxruntime reads no weights from another folder
+        for name in list(graph.constants):
+            graph.put(name, graph.value(name))
     head = _token_head(graph, own) if "token" in own else graph.head
     _save(graph, [*graph.body, *head], target)
 
