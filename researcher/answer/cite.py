@@ -12,7 +12,7 @@ from researcher.core.results import Claim, Draft, Mode, WorkingStep
 from researcher.language.dates import spoken
 from researcher.retrieval.locating import located
 from researcher.retrieval.sections import continued, in_its_clause
-from researcher.retrieval.timeline import Timeline
+from researcher.retrieval.timeline import Timeline, nested
 
 # These stand for something in the sentence before.
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|That|Those|These|Such|This(?! [A-Z]))\b")
@@ -42,7 +42,7 @@ def quoted(timeline: Timeline, findings: Sequence[Finding], remarks: Sequence[st
             if mixed and previous is None:
                 prefix = "The web: " if source.kind == "web" else "Your documents: "
             elif named and source.file and source.file != previous:
-                prefix += f"{source.file}: "
+                prefix = f"{source.file}: "
             # A sentence that has been quoted needn't come again as the next one's lead.
             if any(_lead(line) in each.text for each in statements):
                 line = replace(line, before="", introduction="")
@@ -82,7 +82,7 @@ def assembled(
     findings: Sequence[Finding],
     remarks: Sequence[str],
 ) -> Draft:
-    """A written answer's own sentences run on. Every quotation has a line to itself."""
+    """Each statement has a line to itself."""
     quotations: dict[Evidence, list[str]] = {}
     numbers: dict[Line, int] = {}
     for line in (line for statement in statements for line in statement.lines):
@@ -124,7 +124,7 @@ def _in_order(timeline: Timeline, finding: Finding) -> Iterator[Line]:
 
     def changed(line: Line, text: str) -> list[Line]:
         parts = timeline.in_force(line.source, text) if text else []
-        return [Line(*part) for part in parts if part.text not in text and text not in part.text]
+        return [Line(*part) for part in parts if not nested(part.text, text)]
 
     for line in filter(None, (*finding.links, finding.lines[0], finding.exception, *finding.lines[1:])):
         yield from (lead := changed(line, _lead(line)))

@@ -6,7 +6,7 @@ organisations which they were not tuned on.
 
 import math
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 from researcher.answer.lines import Line
@@ -17,8 +17,9 @@ from researcher.language.numbering import canonical
 from researcher.language.questions import Question
 from researcher.language.references import find_references
 from researcher.language.words import terms
+from researcher.retrieval.timeline import MAY_APPLY
 
-MOST_QUOTED = 3
+_MOST_QUOTED = 3
 Ranked = list[tuple[float, Reading]]  # each with its chance, the likeliest first
 
 
@@ -38,11 +39,13 @@ def decide(
 ) -> Decided:
     """`in_part` says that no line is expected to answer all of the question, so one need only stand out."""
     weights = weights or fitted(DECISION_FILE)["reader" if read.closely else "skimmer"]
+    eligible = [_has_references(question, each.found) for each in read.best]
     answering, linking = (
         [
             (math.exp(weighed(weights["line"], features)), each)
-            for features, each in zip(line_features(read, as_link=as_link), read.best, strict=True)
-            if _has_references(question, each.found)
+            for features, each in compress(
+                zip(line_features(read, as_link=as_link), read.best, strict=True), eligible
+            )
         ]
         for as_link in (False, True)
     )
@@ -54,7 +57,7 @@ def decide(
     link = links[0] if links and links[0][0] > max(ranked[0][0], weights["least link"]) else None
     needed = weights["least"] * (sum(chance for chance, _ in ranked) if in_part else 1)
     # What is not in force is an answer only where nothing in force is.
-    in_force = [pair for pair in ranked if pair[1].line.source.standing in ("current", "unclear")]
+    in_force = [pair for pair in ranked if pair[1].line.source.standing in MAY_APPLY]
     shown = _until_sure(in_force, needed) or _until_sure(ranked, needed)
     if not shown:
         return Decided(ranked, link, [])
@@ -63,7 +66,7 @@ def decide(
         ranked,
         link,
         quoted=[reading for _, reading in shown],
-        short=short_of(first, weights),
+        short=_short_of(first, weights),
         confidence=chance_of(weighed(weights["short"], short_features(chance, first, weights))),
         exception=_exception_to(first, read),
         held=sum(chance for chance, _ in shown),
@@ -108,7 +111,7 @@ def short_features(chance: float, reading: Reading, weights: dict[str, Any]) -> 
     return features | {"span": math.log(reading.close.span_chance + 1e-6), "spans agree": agreement}
 
 
-def short_of(reading: Reading, weights: dict[str, Any]) -> str | None:
+def _short_of(reading: Reading, weights: dict[str, Any]) -> str | None:
     """Without the checker, a yes or a no would be little more than a guess, so none is given."""
     if not reading.is_yes_or_no:
         return span_of(reading) or None
@@ -124,7 +127,7 @@ def span_of(reading: Reading) -> str:
 def _until_sure(ranked: Ranked, needed: float) -> Ranked:
     """The fewest lines that surely hold the answer, if any does. None unless they reach the chance needed."""
     shown, total = Ranked(), sum(chance for chance, _ in ranked)
-    for pair in ranked[:MOST_QUOTED]:
+    for pair in ranked[:_MOST_QUOTED]:
         if sum(chance for chance, _ in shown) < SURE * total:
             shown.append(pair)
     return shown if sum(chance for chance, _ in shown) >= needed else []

@@ -15,7 +15,7 @@ from researcher.language.questions import Question
 from researcher.models.encoders import Encoders
 from researcher.models.entailment import Entailer
 from researcher.models.line_model import Judgement, LineModel
-from researcher.retrieval.timeline import Timeline
+from researcher.retrieval.timeline import Timeline, nested
 
 _READ_CLOSELY = 6  # lines
 
@@ -76,9 +76,9 @@ class Reader:
     def in_force(self, line: Line) -> Line | None:
         """The line, or the version that has taken its place on the day."""
         source, text = self.timeline.in_force(line.source, line.text)[0]
-        if source.passage_id == line.source.passage_id and (text in line.text or line.text in text):
+        if source.passage_id == line.source.passage_id and nested(text, line.text):
             return replace(line, source=source)
-        return next((x for x in lines_of(source) if x.quotable and (x.text in text or text in x.text)), None)
+        return next((x for x in lines_of(source) if x.quotable and nested(text, x.text)), None)
 
     def skim(self, asked: str, wanted: Question, evidence: Sequence[Evidence]) -> list[Reading]:
         self.timeline.fetch(evidence)

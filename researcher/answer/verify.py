@@ -18,7 +18,7 @@ from researcher.language.values import find_values
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
 from researcher.retrieval.locating import located
-from researcher.retrieval.timeline import Timeline
+from researcher.retrieval.timeline import MAY_APPLY, Timeline
 
 _TRAILING_MARKS = re.compile(r"([.!?])((?:\s*\[[\d, ]+\])+)\.?")
 _CLAUSE_AS_MARK = re.compile(r" ?\[\d+(?:\.\d+)+\]")
@@ -75,7 +75,7 @@ def verdict_on(
 ) -> Verdict:
     """By what is in force of the evidence."""
     parts = (part for source in evidence for part in timeline.as_in_force(source))
-    lines = [x for part in parts for x in _within(Line(*part)) if x.source.standing in ("current", "unclear")]
+    lines = [x for part in parts for x in _within(Line(*part)) if x.source.standing in MAY_APPLY]
     support = Checker(encoders, report).check(claim, lines)
     sources = (replace(located(timeline.collections, x.source, [x.text]), text=x.text) for x in support.lines)
     return Verdict(

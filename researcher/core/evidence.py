@@ -9,7 +9,7 @@ from researcher.core.positions import Box, Span
 # Why a passage is here: it matches the question, it is a section or document asked for by name,
 # a match refers to it, it is a link in a chain of entities, or it is already the answer (a sum, a summary).
 # A remark is no source, but a line to end the answer with.
-Role = Literal["match", "section", "reference", "hop", "result", "remark"]
+Role = Literal["match", "section", "reference", "hop", "result", "remark"]  # stored runs have "reference"
 # How a passage stands on the date asked about. "unclear": it conflicts with another, in no known order.
 Standing = Literal["current", "superseded", "upcoming", "draft", "unclear"]
 

@@ -135,10 +135,10 @@ class Encoders:
         return known.get(adapter) or known.setdefault(adapter, LineModel(self._load(model, adapter)))
 
     def _load(self, model: EncoderModel, adapter: str = "") -> Encoder:
-        from researcher.models import fetching
-        from researcher.models.encoder import GRAPH_FILE, Encoder
-
         if (model, adapter) not in self._loaded:  # or it would wait for another that is being fetched
+            from researcher.models import fetching
+            from researcher.models.encoder import GRAPH_FILE, Encoder
+
             with self._lock:
                 if (model, adapter) not in self._loaded:
                     self.fetch(model)

@@ -10,6 +10,8 @@ from researcher.retrieval.in_force import standing_of
 from researcher.store.collection import Collection
 from researcher.store.records import Version
 
+MAY_APPLY = ("current", "unclear")  # the standings that an answer can rest on
+
 
 class Part(NamedTuple):
     source: Evidence  # the whole passage, with the standing of this part of it
@@ -52,11 +54,7 @@ class Timeline:
         """The sentence itself, and then its other versions, from the first."""
         collection = self.collection_of(source)
         for versions in collection.clauses_in([source.passage_id]).values() if collection else ():
-            own = [
-                v
-                for v in versions
-                if v.passage_id == source.passage_id and (v.text in text or text in v.text)
-            ]
+            own = [v for v in versions if v.passage_id == source.passage_id and nested(v.text, text)]
             if own and collection:
                 return self._parts(collection, source, own, versions)
         return [Part(replace(source, notes=_settled(source)) if source.notes else source, text)]
@@ -113,6 +111,11 @@ class Timeline:
             Part(replace(first.source, notes=notes), first.text),
             *(x for x in others if x not in outside),
         ]
+
+
+def nested(one: str, other: str) -> bool:
+    """Whether either holds the other, since a version and a line need not be cut at the same places."""
+    return one in other or other in one
 
 
 def _settled(source: Evidence) -> tuple[str, ...]:
