@@ -3,7 +3,7 @@
 import json
 import random
 
-from training.reading.organisations import FOLDER, FOR_THE_DECISION, UNSEEN, for_tuning, holds, rows
+from training.labels import FOLDER, FOR_THE_DECISION, UNSEEN, for_tuning, holds, rows
 
 FLOORS = {
     "right": 0.65,

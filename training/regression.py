@@ -13,40 +13,29 @@ from researcher.models.linear import Linear
 
 _STEPS = 400
 _RATE = 0.1
+_BIAS_SCALE = 5.0  # so that it is hardly penalised
 
 
 @dataclass(frozen=True)
 class Example:
-    text: str
     label: str
     vector: NDArray[np.float32]
-    cues: dict[str, float]  # each with its scale: a larger one is penalised less
 
 
 def fit(examples: Sequence[Example], penalty: float, embedding_scale: float) -> Linear:
     """Every label weighs the same, however many examples it has."""
     sizes = Counter(example.label for example in examples)
     labels = tuple(sorted(sizes))
-    scales = {"": 5.0} | {cue: scale for example in examples for cue, scale in sorted(example.cues.items())}
-    width = len(examples[0].vector)
-    column = {cue: width + n for n, cue in enumerate(scales)}
-    x = np.zeros((len(examples), width + len(scales)), np.float32)
-    for row, example in zip(x, examples, strict=True):
-        row[:width] = example.vector * embedding_scale
-        for cue in ("", *example.cues):
-            row[column[cue]] = scales[cue]
+    x = np.array([[*(example.vector * embedding_scale), _BIAS_SCALE] for example in examples], np.float32)
     y = np.array([[example.label == label for label in labels] for example in examples], np.float32)
     share = np.array([[1 / (len(labels) * sizes[example.label])] for example in examples], np.float32)
     weights = _descend(x, y, share, penalty).astype(np.float64)
-    cues = {cue: (weights[column[cue]] * scale).round(2).tolist() for cue, scale in scales.items()}
-    return Linear(labels, (weights[:width].T * embedding_scale).round(2), cues)
+    return Linear(labels, (weights[:-1].T * embedding_scale).round(2), (weights[-1] * _BIAS_SCALE).round(2))
 
 
 def save(model: Linear, path: Path) -> None:
-    cues = ",\n".join(f"{json.dumps(c, ensure_ascii=False)}: {w}" for c, w in sorted(model.cues.items()))
-    rows = ",\n".join(map(str, model.embedding.tolist()))
-    labels = json.dumps(model.labels)
-    path.write_text(f'{{"labels": {labels},\n"embedding": [\n{rows}],\n"cues": {{\n{cues}}}}}\n', "utf-8")
+    rows, labels = ",\n".join(map(str, model.embedding.tolist())), json.dumps(model.labels)
+    path.write_text(f'{{"labels": {labels},\n"bias": {model.bias.tolist()},\n"embedding": [\n{rows}]}}\n', "utf-8")
 
 
 def accuracy(guesses: Sequence[tuple[str, str]]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from researcher.answer.citation_marks import cited, defused
-from researcher.answer.find import Finding
+from researcher.answer.finding import Finding
 from researcher.answer.lines import Line, lines_of
 from researcher.core.evidence import Evidence
 from researcher.core.results import Claim, Draft, Mode, WorkingStep

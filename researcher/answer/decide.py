@@ -27,6 +27,7 @@ Ranked = list[tuple[float, Reading]]  # each with its chance, the likeliest firs
 class Decided:
     ranked: Ranked  # by the chance that it answers
     link: tuple[float, Reading] | None  # a line that more likely leads to the answer than any gives it
+    leads: Ranked  # the lines that likely enough do either
     quoted: list[Reading]  # empty for a refusal
     short: str | None = None
     confidence: float = 0.0  # that the first line answers, and that `short` is right
@@ -38,7 +39,7 @@ def decide(
     question: Question, read: Read, *, in_part: bool = False, weights: dict[str, Any] | None = None
 ) -> Decided:
     """`in_part` says that no line is expected to answer all of the question, so one need only stand out."""
-    weights = weights or fitted(DECISION_FILE)["reader" if read.closely else "skimmer"]
+    weights = weights or fitted(DECISION_FILE)[read.by]
     eligible = [_has_references(question, each.found) for each in read.best]
     answering, linking = (
         [
@@ -55,16 +56,19 @@ def decide(
         for options in (answering, linking)
     )
     link = links[0] if links and links[0][0] > max(ranked[0][0], weights["least link"]) else None
+    either = [((a + b) / total, each) for (a, each), (b, _) in zip(answering, linking, strict=True)]
+    leads = sorted((pair for pair in either if pair[0] > weights["least link"]), key=lambda pair: -pair[0])
     needed = weights["least"] * (sum(chance for chance, _ in ranked) if in_part else 1)
     # What is not in force is an answer only where nothing in force is.
     in_force = [pair for pair in ranked if pair[1].line.source.standing in MAY_APPLY]
     shown = _until_sure(in_force, needed) or _until_sure(ranked, needed)
     if not shown:
-        return Decided(ranked, link, [])
+        return Decided(ranked, link, leads, [])
     chance, first = shown[0]
     return Decided(
         ranked,
         link,
+        leads,
         quoted=[reading for _, reading in shown],
         short=_short_of(first, weights),
         confidence=chance_of(weighed(weights["short"], short_features(chance, first, weights))),

@@ -63,6 +63,7 @@ def skim_features(question: Question, passages: Sequence[Passage]) -> list[list[
                 shared
                 | {
                     "skimmer": judged.answers,
+                    "skimmer's margin": judged.margin,
                     "skimmer's share": judged.answers - total,
                     "words in the line": covered(own),
                     "words with the heading": covered(own | heading),

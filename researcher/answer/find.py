@@ -1,43 +1,24 @@
 """What an answer rests on: for each side of the question, the lines that answer it and the links to them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby, zip_longest
+from collections.abc import Sequence
+from itertools import groupby
 
-from researcher.answer.decide import Decided, decide, span_of
+from researcher.answer.chains import Further, followed
+from researcher.answer.finding import Finding
 from researcher.answer.lines import Line
-from researcher.answer.read import Reader, Reading
+from researcher.answer.read import Reader
 from researcher.core.evidence import Evidence
 from researcher.language.questions import ASKING, Question
 from researcher.language.words import terms
-from researcher.retrieval.query import without
 
-Search = Callable[[Question], list[Evidence]]
-_MOST_STEPS = 3
 _SECTION_ROOM = 3000  # characters
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    lines: list[Line] = field(default_factory=list)  # the likeliest first; empty where nothing answers
-    links: list[Line] = field(default_factory=list)  # that lead from the question to the first of them
-    exception: Line | None = None
-    short: str | None = None
-    confidence: float | None = None  # None for what was looked up or computed, not judged
-    chances: dict[str, float] = field(default_factory=dict)  # that a line answers, by its text
-    skimmed: list[Reading] = field(default_factory=list)  # all that was read, the best first
-    is_whole: bool = False  # each line is a whole section or a result, to be given as it stands
-
-    @property
-    def is_from_the_web(self) -> bool:
-        return any(each.line.source.kind == "web" for each in self.skimmed[:1])
 
 
 def find(
     reader: Reader,
     question: Question,
     evidence: Sequence[Evidence],
-    search: Search | None = None,
+    onward: Further | None = None,
     *,
     in_part: bool = False,
 ) -> list[Finding]:
@@ -56,14 +37,14 @@ def find(
     for side in sides:
         asked = question.part(next((source.asked for source in side if source.asked), None))
         is_part = (in_part and side[0].kind != "web") or (question.is_comparison and len(sides) > 1)
-        further = search if side[0].kind != "web" and not is_part else None
+        further = onward if side[0].kind != "web" and not is_part else None
         section = _in_sections(reader, side)
         if section and asked.references and _asks_within(asked, section):
             side, further = [source for source in side if source.role == "section"], None
         elif section and asked.is_for_text:
             findings.append(section)
             continue
-        found = _followed(reader, asked, side, further, is_part)
+        found = followed(reader, asked, side, further, is_part)
         if not found.lines and asked.day:
             found = _by_its_versions(reader, asked, side) or found
         findings.append(found if found.lines or not section else section)
@@ -94,7 +75,7 @@ def _in_sections(reader: Reader, evidence: Sequence[Evidence]) -> Finding | None
 def _by_its_versions(reader: Reader, question: Question, evidence: Sequence[Evidence]) -> Finding | None:
     """Where the day picks one version of a clause, that clause need not mention the day."""
     timeless = Question.of(question.timeless, divided=False)
-    found = _followed(reader, timeless, evidence, None, in_part=False)
+    found = followed(reader, timeless, evidence, None, in_part=False)
     return found if found.lines and found.lines[0].source.clause is not None else None
 
 
@@ -104,42 +85,3 @@ def _asks_within(question: Question, section: Finding) -> bool:
     named = [*places, *(name.text for name in question.names)]
     numbered = (question.text[each.start : each.end] for each in question.references)
     return bool(set(question.terms) - ASKING - set(terms(" ".join([*named, *numbered]))))
-
-
-def _followed(
-    reader: Reader, question: Question, evidence: Sequence[Evidence], search: Search | None, in_part: bool
-) -> Finding:
-    """Where a line only gives a name to look up, ask again with it. A chain is as sure as its links."""
-    best, links, strength, likeliest = Finding(), list[Line](), 1.0, 0.0
-    asked, wanted = question.text, question
-    skimmed: list[Reading] = []
-    chances: dict[str, float] = {}
-    for step in range(1, _MOST_STEPS + 1):
-        read = reader.read(asked, wanted, evidence)
-        decided = decide(wanted, read, in_part=in_part)
-        skimmed = [each for row in zip_longest(read.skimmed, skimmed) for each in row if each]
-        if decided.quoted and (chance := min(strength, decided.ranked[0][0])) > likeliest:
-            best, likeliest = _finding(reader, decided, links, strength), chance
-        chances = {x.line.text: min(strength, chance) for chance, x in decided.ranked} | chances
-        if not (search and decided.link) or step == _MOST_STEPS:
-            break
-        chance, link = decided.link
-        strength, links = min(strength, chance), [*links, link.line]
-        asked, wanted = f"{asked} {link.line.plain}", what_is_left(wanted, link.line.plain, span_of(link))
-        evidence = [each for each in search(wanted) if each.text != link.line.source.text]
-    return replace(best, skimmed=skimmed, chances=chances)
-
-
-def what_is_left(question: Question, link: str, name: str) -> Question:
-    """The name that a link gives, in place of the words that led to it."""
-    return Question.of(f"{name} {without(question.text, set(terms(link)))}", divided=False)
-
-
-def _finding(reader: Reader, decided: Decided, links: list[Line], strength: float) -> Finding:
-    return Finding(
-        lines=[reading.line for reading in decided.quoted],
-        links=links,
-        exception=reader.in_force(decided.exception.line) if decided.exception else None,
-        short=decided.short,
-        confidence=min(strength, decided.confidence),
-    )

@@ -1,6 +1,7 @@
 """Read the evidence: skim every line of it, then read the best few closely, as they stand on the day."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import inf
@@ -8,12 +9,14 @@ from typing import Self
 
 from researcher.answer.features import Passage, skim_features
 from researcher.answer.lines import Line, close_up, heading_of, lines_of, premise, skimmed
+from researcher.answer.matching import Matcher
 from researcher.answer.weights import DECISION_FILE, Features, fitted, weighed
 from researcher.core.events import SILENT, Reporter
 from researcher.core.evidence import Evidence
 from researcher.language.questions import Question
+from researcher.language.words import is_english, is_latin
+from researcher.models.catalogue import MULTILINGUAL_EMBEDDER
 from researcher.models.encoders import Encoders
-from researcher.models.entailment import Entailer
 from researcher.models.line_model import Judgement, LineModel
 from researcher.retrieval.timeline import Timeline, nested
 
@@ -41,19 +44,48 @@ class Reading:
 class Read:
     skimmed: list[Reading]  # every line, the most promising first
     best: list[Reading]  # the first few, read closely
-    closely: bool  # False where only the skimmer is at hand
+    by: str  # the models that read it, by the name of their weights
 
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    skimmer: LineModel
-    close_reader: LineModel | None
-    checker: Callable[[], Entailer | None]  # fetched for the first yes-or-no question
+    encoders: Encoders
     timeline: Timeline
+    skimmer: LineModel | Matcher
+    close_reader: LineModel | Matcher
+    name: str  # of the weights that were fitted for those two
+    report: Reporter = SILENT
 
     @classmethod
     def of(cls, encoders: Encoders, timeline: Timeline, report: Reporter = SILENT) -> Self:
-        return cls(encoders.skimmer, encoders.reader(report), lambda: encoders.checker(report), timeline)
+        if close_reader := encoders.reader(report):
+            return cls(encoders, timeline, encoders.skimmer, close_reader, "reader", report)
+        return cls.skimming(encoders, timeline, report)
+
+    @classmethod
+    def skimming(cls, encoders: Encoders, timeline: Timeline, report: Reporter = SILENT) -> Self:
+        return cls(encoders, timeline, encoders.skimmer, encoders.skimmer, "skimmer", report)
+
+    @property
+    def marks_words(self) -> bool:
+        return isinstance(self.close_reader, LineModel)
+
+    def matching(self, *, multilingual: bool) -> Self:
+        embedder, name = (self.encoders.multilingual, "multilingual") if multilingual else (None, "letters")
+        return replace(self, skimmer=Matcher(embedder), close_reader=Matcher(embedder, True), name=name)
+
+    def by_language(self, question: Question, evidence: Sequence[Evidence]) -> list[tuple[Self, list[Evidence]]]:
+        """The English evidence and the rest, each with a reader whose scores mean something there."""
+        multilingual = any(x.embedder == MULTILINGUAL_EMBEDDER.name for x in self.timeline.collections)
+        prose = defaultdict(list)
+        for source in (each for each in evidence if each.form == "text"):
+            prose[source.path or source.url].append(source.text)
+        known = {origin: is_english("\n".join(texts)) for origin, texts in prose.items()}
+        groups: dict[bool, list[Evidence]] = defaultdict(list)
+        for source in evidence:  # a sheet has too few words to tell by, and goes with its collection
+            is_legible = known.get(source.path or source.url, not multilingual) and is_latin(question.text)
+            groups[is_legible].append(source)
+        return [(self if ok else self.matching(multilingual=multilingual), own) for ok, own in groups.items()]
 
     def read(self, asked: str, wanted: Question, evidence: Sequence[Evidence]) -> Read:
         """Along a chain, `asked` is the question and the links so far, and `wanted` what is left of it."""
@@ -67,11 +99,11 @@ class Reader:
                 if known.line.source.standing != "current" and line.source.standing == "current":
                     best[line.text] = replace(known, line=line)  # a new edition says it too
         read = self._closely(asked, list(best.values()))
-        if (polar := [each for each in read if each.is_yes_or_no]) and (checker := self.checker()):
+        if (polar := [each for each in read if each.is_yes_or_no]) and (checker := self.encoders.checker(self.report)):
             odds = checker.follows([(premise(each.line), asked) for each in polar])
             affirmed = dict(zip(polar, odds, strict=True))
             read = [replace(each, affirms=affirmed.get(each)) for each in read]
-        return Read(lines, read, bool(self.close_reader))
+        return Read(lines, read, self.name)
 
     def in_force(self, line: Line) -> Line | None:
         """The line, or the version that has taken its place on the day."""
@@ -93,7 +125,7 @@ class Reader:
                 ]
             )
         ]
-        weights = fitted(DECISION_FILE)["promise"]
+        weights = fitted(DECISION_FILE)[self.name]["promise"]
         readings = [
             Reading(line, line, judgement, judgement, features, weighed(weights, features))
             for passage, known in zip(passages, skim_features(wanted, passages), strict=True)
@@ -115,7 +147,7 @@ class Reader:
             for reading in readings
             for line in (reading.line, _as_found(reading))
         }
-        model = self.close_reader or self.skimmer
+        model = self.close_reader
         judged = dict(
             zip(
                 texts, (each[2] for each in model.judge([(question, x) for x in texts.values()])), strict=True

@@ -1,29 +1,35 @@
 """From evidence to an answer: read, decide, write, verify, cite."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from researcher.answer.chains import Further
+from researcher.answer.citation_marks import defused
 from researcher.answer.cite import quoted
-from researcher.answer.find import Finding, Search, find
+from researcher.answer.find import find
+from researcher.answer.finding import Finding
 from researcher.answer.lines import Line
+from researcher.answer.proposing import next_question
 from researcher.answer.read import Reader
 from researcher.answer.verify import verified
 from researcher.answer.write import chat, notes_for, write
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
-from researcher.core.results import SURE, Draft
+from researcher.core.results import SURE, Draft, WorkingStep
 from researcher.language.questions import Question
 from researcher.models.chat import ChatModel
 from researcher.models.encoders import Encoders
 from researcher.retrieval.locating import located
 from researcher.retrieval.timeline import Timeline
+from researcher.tables.calculator import calculated
 
 GetModel = Callable[[], ChatModel | None]
 _CLOSEST = 3
 _NEEDS_A_MODEL = (
     "I looked nothing up for that, and only a chat model could answer it. To search, add `--route rag`."
 )
+_HAS_NO_VALUE = "has no value that can be shown: it is undefined, or has over forty digits."
 _NOTHING_TO_LOOK_UP = "Glad to help. Ask me about your documents, or about anything on the web."
 
 
@@ -50,24 +56,34 @@ class Answerer:
         evidence: Sequence[Evidence],
         report: Reporter,
         *,
-        search: Search | None = None,
+        search: Callable[[Question], list[Evidence]] | None = None,
         in_part: bool = False,
         aside: bool = False,
     ) -> Synthesis:
-        """With `aside`, the question is for the web, and the documents join in only with a sure answer."""
-        remarks = [source.text for source in evidence if source.role == "remark"]
+        """With `aside`, the question is for the web, and beside its answer the documents give only a sure one."""
+        remarks = [source for source in evidence if source.role == "remark"]
         reader = Reader.of(self.encoders, self.timeline, report) if len(evidence) > len(remarks) else None
-        findings = find(reader, question, evidence, search, in_part=in_part) if reader else []
-        if aside:
+
+        def propose(asked: str, lines: Sequence[Line]) -> str | None:
+            model = None if aside else self.get_model()
+            return next_question(model, asked, lines, report) if model else None
+
+        further = Further(search, propose) if search else None
+        findings = find(reader, question, evidence, further, in_part=in_part) if reader else []
+        if aside and any(each.is_from_the_web for each in findings):
             findings = [
                 each
                 for each in findings
                 if each.is_from_the_web or (each.confidence or 0) >= SURE or each.is_whole
             ]
+        if any(line.source.kind == "table" for each in findings for line in each.lines):
+            remarks = [each for each in remarks if not each.coverage]  # a sheet's rows stand in for that list
+        said = [each.text for each in remarks]
         if any(finding.lines for finding in findings):
-            draft = quoted(self.timeline, findings, remarks)
+            draft = quoted(self.timeline, findings, said)
         else:
-            draft = Draft(status="not_found", text=" ".join(remarks), closest=self._closest(findings))
+            draft = Draft(status="not_found", text=" ".join(said), closest=self._closest(findings))
+        draft = replace(draft, coverage=next((each.coverage for each in remarks if each.coverage), None))
         # A model could only spoil a sum or a list.
         if (
             reader
@@ -100,7 +116,7 @@ class Answerer:
             )
         if not written and made.draft.sources:
             report.warn("the model's answer was not supported by the sources, so they are quoted instead.")
-        return written or made.draft
+        return replace(written, coverage=made.draft.coverage) if written else made.draft
 
     def _closest(self, findings: Sequence[Finding]) -> tuple[Evidence, ...]:
         readings = sorted((each for x in findings for each in x.skimmed), key=lambda each: -each.promise)
@@ -111,7 +127,11 @@ class Answerer:
         return tuple(located(self.timeline.collections, source, [text]) for source, text in best.items())
 
 
-def small_talk(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:
+def without_sources(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:
+    if worked := calculated(remark):
+        text = f"{worked.asked} = {worked.result}" if worked.result else f"{worked.asked} {_HAS_NO_VALUE}"
+        steps = (WorkingStep(defused(text), ()),)
+        return Synthesis(Draft(status="answered", text=defused(text), short=worked.result, working=steps))
     is_task = len(remark.split()) > 6 or any(character.isdigit() for character in remark)
     draft = Draft(status="answered", text=_NEEDS_A_MODEL if is_task else _NOTHING_TO_LOOK_UP)
     if model := get_model():

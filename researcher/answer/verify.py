@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from researcher.answer.citation_marks import defused, marks, without_marks
 from researcher.answer.cite import Statement, assembled, notes_on
-from researcher.answer.find import Finding
+from researcher.answer.finding import Finding
 from researcher.answer.lines import Line, lines_of
 from researcher.answer.support import Checker
 from researcher.core.events import Reporter

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from researcher.answer.citation_marks import defused
-from researcher.answer.find import Finding
+from researcher.answer.finding import Finding
 from researcher.answer.lines import Line, lines_of
 from researcher.answer.read import Reader
 from researcher.core.errors import ModelError
@@ -78,7 +78,7 @@ def notes_for(
 def write(model: ChatModel, question: str, given: Sequence[Sequence[Line]], report: Reporter) -> str:
     mixed = len({lines[0].source.kind == "web" for lines in given}) > 1
     notes = [f"[{n}] {_note(lines, mixed=mixed)}" for n, lines in enumerate(given, 1)]
-    prompt = "Notes:\n{}\n\nQuestion: {}".format("\n".join(notes), _as_text(question))
+    prompt = "Notes:\n{}\n\nQuestion: {}".format("\n".join(notes), as_text(question))
     reply = model.complete(
         _INSTRUCTIONS, prompt, report, max_tokens=_REPLY_TOKENS, stream=True, examples=_EXAMPLES
     )
@@ -86,7 +86,7 @@ def write(model: ChatModel, question: str, given: Sequence[Sequence[Line]], repo
 
 
 def chat(model: ChatModel, remark: str, report: Reporter) -> str:
-    reply = model.complete(_CHAT, _as_text(remark), report, max_tokens=_REPLY_TOKENS, stream=True)
+    reply = model.complete(_CHAT, as_text(remark), report, max_tokens=_REPLY_TOKENS, stream=True)
     return defused(_checked(model, reply.text, reply.finished))
 
 
@@ -107,9 +107,9 @@ def _note(lines: Sequence[Line], *, mixed: bool) -> str:
     whose = ("web" if source.kind == "web" else "user's document") if mixed else ""
     standing = "" if source.standing == "current" else source.standing
     origin = ", ".join(dict.fromkeys(filter(None, (whose, source.title[:60], source.heading[:60], standing))))
-    return _as_text(" ".join([f"({origin})", lines[0].introduction, *(line.plain for line in lines)]))
+    return as_text(" ".join([f"({origin})", lines[0].introduction, *(line.plain for line in lines)]))
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """On one line, and with nothing that a chat template would take for one of its own tokens."""
     return defused(" ".join(re.sub(r"<(?=[|/a-z｜])|\[(?=/?[A-Z_]+\])", "‹", text).split()))

@@ -14,6 +14,14 @@ Role = Literal["match", "section", "reference", "hop", "result", "remark"]  # st
 Standing = Literal["current", "superseded", "upcoming", "draft", "unclear"]
 
 
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """How many documents were read for a list, of those that it could draw on."""
+
+    read: int
+    of: int
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence:
     kind: str = "document"  # "document", "web", or a specialist's own word
@@ -32,6 +40,7 @@ class Evidence:
     spans: tuple[Span, ...] = ()  # of the words quoted, or in a search of the whole passage
     boxes: tuple[Box, ...] = ()  # the same words on a PDF's pages
     short: str | None = None  # of a result: its value alone
+    coverage: Coverage | None = None  # of the remark that ends a list
     role: Role = "match"
     standing: Standing = "current"
     effective: str | None = None  # the ISO date from which the text applies

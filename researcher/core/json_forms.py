@@ -52,6 +52,7 @@ def answer_json(answer: Answer, id: object = None) -> Json:
         "short": answer.short,
         "confidence": answer.confidence,
         "working": [asdict(step) for step in answer.working],
+        "coverage": answer.coverage and asdict(answer.coverage),
         "sources": _numbered(answer.sources),
         "claims": [asdict(claim) for claim in answer.claims],
         "closest": [source_json(source) for source in answer.closest],

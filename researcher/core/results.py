@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from researcher.core.evidence import Evidence
+from researcher.core.evidence import Coverage, Evidence
 
 Route = Literal["RAG", "WEB", "BOTH", "NONE"]
 Status = Literal["answered", "not_found", "planned", "paused", "error"]
@@ -39,6 +39,7 @@ class Draft:
     short: str | None = None
     confidence: float | None = None
     working: tuple[WorkingStep, ...] = ()
+    coverage: Coverage | None = None
     sources: tuple[Evidence, ...] = ()
     claims: tuple[Claim, ...] = ()
     closest: tuple[Evidence, ...] = ()
@@ -68,6 +69,7 @@ class Answer:
     short: str | None = None  # the answer in a few words
     confidence: float | None = None  # the chance that it is right; None for what was looked up or computed
     working: tuple[WorkingStep, ...] = ()
+    coverage: Coverage | None = None
     sources: tuple[Evidence, ...] = ()
     claims: tuple[Claim, ...] = ()
     closest: tuple[Evidence, ...] = ()

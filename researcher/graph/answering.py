@@ -52,6 +52,7 @@ def answer_question(graph: Graph, run: Run, question: str) -> Answer:
         short=draft.short,
         confidence=draft.confidence,
         working=draft.working,
+        coverage=draft.coverage,
         sources=draft.sources,
         claims=draft.claims,
         closest=draft.closest,

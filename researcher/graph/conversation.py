@@ -12,9 +12,9 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import START, StateGraph
 
 from researcher.core.results import Answer
-from researcher.question.followup import Resolved, Turn, resolve
+from researcher.question.followup.choosing import Resolver
+from researcher.question.followup.turns import Resolved, Turn
 from researcher.store.interface import THREAD
-from researcher.store.library import Library
 
 _REMEMBERED_TURNS = 8
 
@@ -24,7 +24,7 @@ class Memory(TypedDict, total=False):
 
 
 def converse(
-    library: Library,
+    resolver: Resolver,
     saver: BaseCheckpointSaver[str],
     thread: str,
     question: str,
@@ -40,7 +40,7 @@ def converse(
     )
     config: Any = {"configurable": {"thread_id": THREAD + thread}}
     turns = msgspec.convert(graph.get_state(config).values.get("turns", []), list[Turn]) or list(opening)
-    resolved = resolve(library, question, turns)
+    resolved = resolver.resolve(question, turns)
     answer = ask(resolved)
     if answer.route != "NONE" and answer.status != "planned":
         turns = [*turns, turn_of(resolved, answer)][-_REMEMBERED_TURNS:]

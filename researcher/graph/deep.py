@@ -72,10 +72,16 @@ def _plan(state: Research, runtime: Runtime[Deep]) -> Research:
     run = runtime.context.run
     with run.report.step("plan") as step:
         most = run.settings.deep_steps
-        planned = planning.plan(
-            Question.of(state["question"]), run.collections, run.model("reasoning"), most, step
-        )
-    return {"steps": [Step(question=text, origin=text, local=local) for text, local in planned]}
+        asked, model = Question.of(state["question"]), run.model("reasoning")
+        planned = planning.plan(asked, run.collections, run.encoders.tagger, model, most, step)
+    steps = [Step(question=text, origin=text, local=local) for text, local in planned]
+    left_out = [_unresearched(each, "over the limit of steps: raise RESEARCHER_DEEP_STEPS") for each in steps[most:]]
+    return {"steps": steps[:most], "findings": left_out}
+
+
+def _unresearched(step: Step, why: str) -> dict[str, Any]:
+    answer = Answer(run="", question=step["question"], status="error", error=why)
+    return {"step": step, "answer": msgspec.to_builtins(answer)}
 
 
 def _review(state: Research, runtime: Runtime[Deep]) -> Research:
@@ -90,10 +96,10 @@ def _fan_out(state: Research) -> list[Send] | str:
 
 def _research(state: Step, runtime: Runtime[Deep]) -> Research:
     deep, question = runtime.context, state["question"]
-    answer = Answer(run="", question=question, status="error", error="the time ran out")
-    if deep.in_time:
-        with deep.run.report.step("research", question) as step:
-            answer = deep.ask(question, state["local"], False, step)
+    if not deep.in_time:
+        return {"findings": [_unresearched(state, "the time ran out")]}
+    with deep.run.report.step("research", question) as step:
+        answer = deep.ask(question, state["local"], False, step)
     return {"findings": [{"step": state, "answer": msgspec.to_builtins(answer)}]}
 
 
@@ -134,8 +140,8 @@ def _report(question: str, findings: list[dict[str, Any]]) -> Answer:
         answer, origin = msgspec.convert(finding["answer"], Answer), finding["step"]["origin"]
         best[origin] = replace(answer, question=origin)
         sent += answer.web_queries
-    answered = [answer for answer in best.values() if answer.sources]
-    missed = [a.question + (f" ({a.error})" if a.error else "") for a in best.values() if not a.sources]
+    answered = [answer for answer in best.values() if answer.sources or answer.short]
+    missed = [a.question + (f" ({a.error})" if a.error else "") for a in best.values() if a not in answered]
     report = replace(report_of(question, answered, missed), web_queries=tuple(dict.fromkeys(sent)))
     if errors := [answer.error for answer in best.values()] if not answered else []:
         first = next(iter(best.values()))

@@ -19,7 +19,7 @@ from researcher.graph.conversation import converse, turn_of
 from researcher.graph.deep import Deep, research_deeply
 from researcher.graph.state import Run
 from researcher.graph.wiring import build_graph
-from researcher.question.followup import Resolved, Turn, resolve
+from researcher.question.followup.turns import Resolved, Turn
 from researcher.resources import Resources
 from researcher.specialists.registry import Registry
 from researcher.store.interface import DEEP
@@ -90,7 +90,8 @@ class Engine:
 
         if thread := options.thread:
             saver = self._resources.history.checkpoints if self._keeps else self._unsaved
-            answer = converse(self._resources.library(), saver, thread, question, ask, self._opening(thread))
+            resolver = Run(self._resources, self._registry, options, report, typed="").resolver()
+            answer = converse(resolver, saver, thread, question, ask, self._opening(thread))
             if keeps:
                 self._resources.history.note_turn(thread, at, question)
         else:
@@ -133,7 +134,7 @@ class Engine:
         """A thread that is named after a run begins with that run."""
         if not self._keeps or not (first := self._resources.history.find(thread)):
             return []
-        resolved = resolve(self._resources.library(), first.answer.question, [])
-        if first.options.web == "never":  # then its words stay here now too
-            resolved = replace(resolved, typed="", basis=resolved.question)
+        question = first.answer.resolved_question or first.answer.question
+        # If its words stayed here then, they do now.
+        resolved = Resolved(question, "" if first.options.web == "never" else first.answer.question)
         return [turn_of(resolved, first.answer)]

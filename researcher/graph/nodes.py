@@ -1,6 +1,6 @@
 """The graph's nodes. Each calls plain functions, and returns only the state that it changed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from langgraph.runtime import Runtime
 
@@ -12,44 +12,49 @@ from researcher.core.evidence import Evidence
 from researcher.core.results import Route, Tier
 from researcher.graph.state import Run, State
 from researcher.language.questions import Question
-from researcher.question.route.router import Decision, choose_route
+from researcher.question.probing import Probe
+from researcher.question.route.router import FALLING_BACK, Circumstances, Decision, choose_route
 from researcher.retrieval.gathering import gather_further
+from researcher.retrieval.scope import files_named
 from researcher.specialists.builtin import MEMORY, RAG, WEB
-
-_ROUTED = {"RAG": [RAG], "WEB": [WEB, RAG], "BOTH": [RAG, WEB], "NONE": []}
+from researcher.specialists.contract import Specialist
 
 
 def orchestrate(state: State, runtime: Runtime[Run]) -> State:
     run, question = runtime.context, state["question"]
     with run.report.step("orchestrate") as step:
         suited = run.registry.suited_to(question.text)
-        if route := run.options.route:
-            decision = Decision(route, "chosen with --route", own_affairs=True)
-        elif MEMORY in suited:
-            decision = Decision("RAG", "it asks about earlier research", own_affairs=True)
-        else:
-            decision = choose_route(run.guard, run.collections, question, step, lambda: run.model("fast"))
+
+        def search() -> Probe:
+            found = run.probe(question, step)
+            run.dispatcher.hand_on(RAG.name, question, found.evidence)
+            return found
+
+        given = Circumstances(
+            run.options,
+            search if run.collections else None,
+            lambda: run.model("fast"),
+            names_a_file=any(files_named(each, question) for each in run.collections),
+            recalls=MEMORY in suited,
+            web_is_open=not run.outbox.closed,
+        )
+        decision = choose_route(run.guard, question, given, step)
         step.emit(RouteChosen(decision.route, decision.reason))
     run.outbox.route = decision.route
+    return {"decision": decision, "agents": [each.name for each in _agents(run, decision, suited)]}
+
+
+def _agents(run: Run, decision: Decision, suited: list[Specialist]) -> list[Specialist]:
+    """Those that work on the user's documents sit out a WEB question, and those that reach out a RAG one."""
     if decision.route == "NONE":
-        suited = []
-    elif decision.route != "BOTH":
-        # Those that work on the user's documents sit out a WEB question, and those that reach out a RAG one.
-        suited = [
-            s
-            for s in suited
-            if (
-                not s.outside
-                if decision.route == "RAG"
-                else s.outside or "workspace" not in s.tools or s.name in run.settings.mcp_servers
-            )
-        ]
-    routed = [
-        s for s in _ROUTED[decision.route] if s.name in run.registry.enabled and (s is WEB or run.collections)
-    ]
-    if decision.route == "WEB" and run.options.route and not run.outbox.closed:
-        routed = [s for s in routed if s is WEB]
-    return {"decision": decision, "agents": [specialist.name for specialist in [*routed, *suited]]}
+        return []
+    if decision.route == "RAG":
+        suited = [each for each in suited if not each.outside]
+    elif decision.route == "WEB":
+        servers = run.settings.mcp_servers
+        suited = [x for x in suited if x.outside or "workspace" not in x.tools or x.name in servers]
+    routed = [RAG] * bool(decision.reads_documents and run.collections) + [WEB] * (decision.route != "RAG")
+    return [*(each for each in routed if each.name in run.registry.enabled), *suited]
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,7 @@ def synthesize(state: State, runtime: Runtime[Run]) -> State:
     run, question = runtime.context, state["question"]
     with run.report.step("synthesize") as step:
         if state["decision"].route == "NONE":
-            return {"synthesis": synthesis.small_talk(question.text, lambda: run.model("fast"), step)}
+            return {"synthesis": synthesis.without_sources(question.text, lambda: run.model("fast"), step)}
         route, evidence = state["decision"].route, state["evidence"]
 
         def further(asked: Question) -> list[Evidence]:
@@ -88,8 +93,7 @@ def synthesize(state: State, runtime: Runtime[Run]) -> State:
             step,
             search=further,
             in_part=route == "BOTH",
-            # With the web closed, the documents are all there is.
-            aside=route == "WEB" and not run.outbox.closed,
+            aside=state["decision"].prefers_web,
         )
         return {"synthesis": made}
 
@@ -103,14 +107,11 @@ def may_fall_back(state: State, run: Run) -> bool:
         and run.may_fall_back
         and not run.options.within
     )
-    return missed and is_open and not decision.own_affairs and not run.guard.terms_in(state["question"].text)
+    return missed and is_open and not decision.own_affairs
 
 
 def fall_back(state: State, runtime: Runtime[Run]) -> State:
-    run = runtime.context
-    decision = replace(
-        state["decision"], route="WEB", reason="your documents don't say, and it is a public question"
-    )
+    run, decision = runtime.context, FALLING_BACK
     run.outbox.route, run.outbox.falling_back = "WEB", True
     run.report.emit(RouteChosen(decision.route, decision.reason))
     return {"decision": decision, "agents": [WEB.name]}

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from researcher.answer.citation_marks import defused
+from researcher.answer.citation_marks import cited, defused
 from researcher.core.evidence import Evidence
-from researcher.core.results import Answer, Claim
+from researcher.core.results import Answer, Claim, WorkingStep
 
 
 def report_of(question: str, findings: Sequence[Answer], unanswered: Sequence[str]) -> Answer:
     numbers: dict[tuple[object, ...], tuple[int, Evidence]] = {}
     sections: dict[str, list[str]] = {}
     claims: list[Claim] = []
+    working: list[WorkingStep] = []
     for finding in findings:
         new = {
             old: numbers.setdefault((s.path, s.url, s.text), (len(numbers) + 1, s))[0]
@@ -21,11 +22,12 @@ def report_of(question: str, findings: Sequence[Answer], unanswered: Sequence[st
         text = re.sub(r"\[(\d+)\]", lambda mark, new=new: f"[{new[int(mark[1])]}]", finding.answer)  # type: ignore[misc]
         text = f"{defused(finding.headline)}\n{text}" if finding.is_unsure else text
         topic, _, side = finding.question.rpartition(": ")
-        if not any(text in body for bodies in sections.values() for body in bodies):
-            sections.setdefault(topic or side, []).append(f"{side}: {text}" if topic else text)
-            claims += [
-                replace(claim, sources=tuple(new[n] for n in claim.sources)) for claim in finding.claims
-            ]
+        if any(text in body for bodies in sections.values() for body in bodies):
+            text = cited("The same words as above.", list(new.values()))
+        else:
+            claims += [replace(x, sources=tuple(new[n] for n in x.sources)) for x in finding.claims]
+            working += [replace(x, sources=tuple(new[n] for n in x.sources)) for x in finding.working]
+        sections.setdefault(topic or side, []).append(f"{side}: {text}" if topic else text)
     sections["Unanswered"] = ["\n".join(f"- {defused(text)}" for text in unanswered) or "Nothing."]
     routes = {finding.route for finding in findings}
     return Answer(
@@ -41,5 +43,6 @@ def report_of(question: str, findings: Sequence[Answer], unanswered: Sequence[st
         ),
         sources=tuple(source for _, source in numbers.values()),
         claims=tuple(claims),
+        working=tuple(working),
         confidence=min((each.confidence for each in findings if each.confidence is not None), default=None),
     )

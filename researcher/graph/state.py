@@ -1,18 +1,21 @@
 """What a question carries through the graph, and what its nodes may use."""
 
 import operator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Annotated, TypedDict
 
 from researcher.answer.synthesis import Answerer, Synthesis
 from researcher.core.call import Confirm
-from researcher.core.events import Reporter
+from researcher.core.events import SILENT, Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.requests import Options
 from researcher.core.results import Draft, Tier
 from researcher.language.questions import Question
 from researcher.models.chat import ChatModel
 from researcher.privacy.guard.private_spans import Guard
+from researcher.question.followup.choosing import Resolver
+from researcher.question.probing import Probe, probe
 from researcher.question.route.router import Decision
 from researcher.resources import Resources
 from researcher.retrieval.query import Query
@@ -74,8 +77,21 @@ class Run:
     def query(self, question: Question) -> Query:
         return Query.of(self.settings, question, self.options.within, self.options.as_of)
 
+    def timeline(self, question: Question) -> Timeline:
+        return Timeline(self.collections, self.query(question).day.isoformat(), self.options.within)
+
+    def probe(self, question: Question, report: Reporter = SILENT, as_of: date | None = None) -> Probe:
+        query = replace(self.query(question), as_of=self.options.as_of or as_of)
+        return probe(self.encoders, replace(self.timeline(question), day=query.day.isoformat()), query, report)
+
+    def resolver(self) -> Resolver:
+        def search(text: str, as_of: date | None) -> Probe:
+            return self.probe(Question.of(text), as_of=as_of)
+
+        return Resolver(self.guard, search, lambda: self.model("fast"), self.report)
+
     def answerer(self, question: Question, tier: Tier = "standard") -> Answerer:
-        timeline = Timeline(self.collections, self.query(question).day.isoformat(), self.options.within)
+        timeline = self.timeline(question)
         return Answerer(self.encoders, timeline, lambda: self.model(tier), self.settings.evidence_chars)
 
     def model(self, tier: Tier = "standard", pinned: str | None = None) -> ChatModel | None:

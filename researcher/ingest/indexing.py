@@ -18,6 +18,7 @@ from researcher.core.results import IndexSummary
 from researcher.core.settings import Settings
 from researcher.ingest.embedding import Embedding
 from researcher.ingest.identity import Vanished, moved_root, moves_with
+from researcher.ingest.languages import suit_embedder
 from researcher.ingest.roots import strayed, survey
 from researcher.ingest.scanning import Found, digest, is_as_recorded
 from researcher.ingest.settling import locked, settle
@@ -48,13 +49,16 @@ def update(
     started, store = time.monotonic(), collection.store
     with locked(collection, report):
         # Until it has a vector, a collection is bound to no embedder.
-        if rebuild or not store.has_vectors():
+        if is_unbound := rebuild or not store.has_vectors():
             encoders.check_embedder()  # before vectors are given up for it
             store.use_embedder(embedder_name(settings.embed_model))
         collection = collection.fresh()
         agreed_embedder(settings.embed_model, collection.name, collection.embedder)
         run = _Run(settings, Embedding(encoders, collection), collection, report, rebuild)
         run.go(paths, exclude, barred)
+        if is_unbound and not settings.embed_model:
+            suit_embedder(encoders, collection.fresh(), report)
+        Embedding(encoders, collection.fresh()).finish(report)
         settle(collection)
     return IndexSummary(
         collection=collection.name,
@@ -102,7 +106,6 @@ class _Run:
                 self._change(path, names[path], "removed", []) for path in gone if path in vanished.left
             ]
             self._apply(Update(dropped=gone, changes=removed))
-        self._embedding.finish(self._report)
 
     def _follow_root(self, path: Path) -> None:
         """If `path` is in a root that has moved, its documents go with it, and none is read again."""

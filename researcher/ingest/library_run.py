@@ -2,9 +2,7 @@
 need are fetched.
 """
 
-import shlex
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,16 +11,14 @@ from researcher.core.events import Reporter
 from researcher.core.results import IndexSummary
 from researcher.core.settings import Settings
 from researcher.ingest.indexing import update
+from researcher.ingest.languages import suggest_embedder
 from researcher.ingest.roots import destinations
 from researcher.models.catalogue import EMBEDDER, READER, RERANKER
-from researcher.store.collection import Collection
 from researcher.store.library import Library
 from researcher.store.records import Update
 
 if TYPE_CHECKING:
     from researcher.models.encoders import Encoders
-
-_SAMPLED = 60  # passages, to tell the language by
 
 
 def index_paths(
@@ -63,7 +59,7 @@ def index_paths(
                 library.delete(target)
         if summary.added and not is_empty:
             _fetch_for_questions(encoders, report)
-            _suggest_multilingual(target.fresh(), report)
+            suggest_embedder(target.fresh(), report)
         yield summary
 
 
@@ -73,16 +69,3 @@ def _fetch_for_questions(encoders: "Encoders", report: Reporter) -> None:
             encoders.fetch(model)
     except ModelError as error:
         report.warn(str(error))
-
-
-def _suggest_multilingual(collection: Collection, report: Reporter) -> None:
-    from researcher.language.words import is_english
-
-    name, every = collection.name, 1 + collection.catalogue.passage_count // _SAMPLED
-    ids = islice((id for each in collection.documents.values() for id in each.passage_ids), 0, None, every)
-    sample = [p.passage.text for p in collection.passages(ids).values() if p.passage.kind == "text"]
-    if collection.embedder == EMBEDDER.name and sum(map(is_english, sample)) < len(sample) / 2:
-        report.note(
-            f"Most of {name} is not in English. For better searches, run: "
-            f"RAG_EMBED_MODEL=multilingual index -c {shlex.quote(name)} --rebuild"
-        )

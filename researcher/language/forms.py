@@ -65,9 +65,12 @@ def find_forms(text: str) -> Iterator[tuple[FormKind, int, int]]:
                 yield cast(FormKind, match.lastgroup), *match.span()
 
 
+def is_in_public_series(text: str, start: int, end: int) -> bool:
+    return bool(_PUBLIC_SERIES.search(text, max(0, start - 6), end))
+
+
 def _is_own_identifier(match: re.Match[str]) -> bool:
-    series = _PUBLIC_SERIES.search(match.string, max(0, match.start() - 6), match.end())
-    return not series and not _DATE_OR_RANGE.fullmatch(match[0])
+    return not is_in_public_series(match.string, *match.span()) and not _DATE_OR_RANGE.fullmatch(match[0])
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:

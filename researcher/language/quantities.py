@@ -171,7 +171,7 @@ def _scale(text: str, end: int, is_money: bool) -> tuple[int, int]:
         if scale["gap"]:
             is_scale = scale["gap"] != "-" and word != "b" and bool(is_money or (unit and unit["currency"]))
         else:
-            is_scale = is_money or word in {"k", "bn", "mln"} or bool(unit)
+            is_scale = is_money or word in {"k", "mn", "bn", "mln"} or bool(unit)
         if not is_scale:
             return 1, end
     return _worth(word), scale.end()

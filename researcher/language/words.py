@@ -8,12 +8,13 @@ from collections.abc import Iterable
 import Stemmer
 
 # Scripts that put no space between words, or glue their particles on: Thai, kana, Han and Hangul.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _INDIC = "\u0900-\u0963\u0970-\u0dff"  # their vowel signs are not letters to `\w`
 _WORD = re.compile(
-    rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|[a-z](?:\+\+|#)(?!\w)|[{_INDIC}]+|[^\W_{_UNSPACED}{_INDIC}]+"
+    rf"[{UNSPACED}]+|\d+(?:\.\d+)+|[a-z](?:\+\+|#)(?!\w)|[{_INDIC}]+|[^\W_{UNSPACED}{_INDIC}]+"
 )
-_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_BEYOND_LATIN = re.compile(r"[^\W\d\u0000-\u024f\u1e00-\u1eff]")
 _ACCENT = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u065f]")
 _NUMBER_DRESSING = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|\.00\b(?!\.\d))")
 
@@ -87,7 +88,13 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return text
 
 
+def is_latin(text: str) -> bool:
+    return text.isascii() or 2 * len(_BEYOND_LATIN.findall(text)) <= sum(map(str.isalpha, text))
+
+
 def is_english(text: str) -> bool:
-    """Judged by its small words. Text that is mostly figures or names has too few to tell, and passes."""
-    found = [word for word in words(text) if word.isalpha() and (word in text or is_unspaced(word))]
+    """Judged by its letters and its small words. Text that is mostly figures or names has too few, and passes."""
+    if not is_latin(text):
+        return False
+    found = [word for word in words(text) if word.isalpha() and word in text]
     return len(found) < 8 or sum(word in STOP_WORDS and len(word) > 1 for word in found) > len(found) / 10

@@ -82,6 +82,12 @@ class Encoder:
 
         return self._map(run, pairs)
 
+    def score_both(self, first: list[int], second: list[int]) -> tuple[Vectors, tuple[int, int]]:
+        """The scores of every token of a pair of texts, and where each text begins."""
+        opening, middle, closing, second_type = self.frame()
+        head, tail = [*opening, *first, *middle], [*second, *closing]
+        return self._infer([*head, *tail], [0] * len(head) + [second_type] * len(tail)), (len(opening), len(head))
+
     def frame(self) -> tuple[list[int], list[int], list[int], int]:
         """The tokens before, between and after two texts, and the second's type."""
         pair, [word] = self._tokenizer.encode(["a", "a"], padding=None, truncation=None), self.token_ids("a")

@@ -15,6 +15,7 @@ from researcher.models.catalogue import (
     EMBEDDER,
     EMBEDDERS,
     ENTAILER,
+    MULTILINGUAL_EMBEDDER,
     READER,
     RERANKER,
     EncoderModel,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from researcher.models.encoder import Encoder, Vectors
     from researcher.models.entailment import Entailer
     from researcher.models.line_model import LineModel
+    from researcher.models.tagger import Tagger
 
 ADAPTERS = Path(__file__).with_name("adapters")
 
@@ -52,13 +54,18 @@ class Encoders:
         self._loaded: dict[tuple[EncoderModel, str], Encoder] = {}
         self._unfetched: dict[EncoderModel, str] = {}  # why, so that it isn't tried for every question
         self._line_models: dict[str, LineModel] = {}
+        self._tagger: Tagger | None = None
         self._served: dict[str, Embedder] = {}
         self._lock = threading.Lock()
 
     @property
     def general(self) -> Encoder:
-        """The default embedder, whatever the collections use. Routing is trained on it."""
+        """The default embedder, whatever the collections use."""
         return self._load(EMBEDDER)
+
+    @property
+    def multilingual(self) -> Encoder:
+        return self._load(MULTILINGUAL_EMBEDDER)
 
     @property
     def reranker(self) -> Encoder:
@@ -68,6 +75,13 @@ class Encoders:
     def skimmer(self) -> LineModel:
         """Quick enough to go through every passage that a search finds."""
         return self._line_model(RERANKER, "skimmer")
+
+    @property
+    def tagger(self) -> Tagger:
+        from researcher.models.tagger import Tagger
+
+        self._tagger = self._tagger or Tagger(self._load(EMBEDDER, "tagger"))
+        return self._tagger
 
     def reader(self, report: Reporter) -> LineModel | None:
         """Four times as slow, for the best few lines. Where it can't be fetched, the skimmer stands in."""

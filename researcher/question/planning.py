@@ -10,6 +10,7 @@ from researcher.core.events import Reporter
 from researcher.language.questions import ASKING, Question
 from researcher.language.words import content_terms
 from researcher.models.chat import ChatModel
+from researcher.models.tagger import Span, Tagger
 from researcher.retrieval.query import without
 from researcher.retrieval.scope import named_documents
 from researcher.store.collection import Collection
@@ -26,22 +27,25 @@ _SCHEMA = {
     "properties": {"questions": {"type": "array", "items": {"type": "string"}, "maxItems": 4}},
     "required": ["questions"],
 }
-_ASPECTS = re.compile(
-    r"\b(?:on|for|regarding|in terms of|as to|about|by)\s+([a-z][^?.]*)[?.]?$|:\s*([a-z][^?.]*)[?.]?$"
-)
+_BETWEEN_ITEMS = re.compile(r"\s*[,;]\s+(?:(?:and|or)\s+)?(?:\(?(?:\d|[a-z])[.)]\s+)?|\s+(?:and|or)\s+")
 
 
 def plan(
-    asked: Question, collections: Sequence[Collection], model: ChatModel | None, most: int, report: Reporter
+    asked: Question,
+    collections: Sequence[Collection],
+    tagger: Tagger,
+    model: ChatModel | None,
+    most: int,
+    report: Reporter,
 ) -> list[tuple[str, bool]]:
-    """Each question, and whether it borrows a document's words, so that it must stay on this machine."""
+    """Each question, and whether it borrows a document's words, so that it must stay on this machine.
+
+    Every part that the user named is there, even beyond `most`.
+    """
     question, names = asked.text, [name.text for name in asked.names]
     sides = asked.sides if asked.is_comparison and len(asked.sides) == len(names) else ()
-    if sides and (listed := _ASPECTS.search(question)):
-        aspects = re.split(r",\s*(?:and\s+)?|\s+and\s+", listed[1] or listed[2])
-        return [
-            (f"{aspect.strip()}: {name}", False) for aspect in aspects if aspect.strip() for name in names
-        ][:most]
+    if sides and (items := _listed(tagger, asked, apart_from_names=True)):
+        return [(f"{question[start:end]}: {name}", False) for start, end in items for name in names]
     if sides and not set(content_terms(question)) - set(content_terms(" ".join(names))) - ASKING - {
         "compar",
         "differ",
@@ -51,10 +55,32 @@ def plan(
         shared = _shared_headings(collections, sides)[: max(1, most // len(names))]
         if shared:
             return [(f"{heading}: {name}", True) for heading in shared for name in names]
-    planned = [side.text for side in asked.sides] or [question]
+    planned = [text for side in asked.sides or [asked] for text in _one_by_one(tagger, side)]
     if model and len(planned) < 2:
-        planned += _asked_of(model, _PLAN, question, report)
-    return [(text, False) for text in dict.fromkeys(planned)][:most]
+        planned += _asked_of(model, _PLAN, question, report)[: most - 1]
+    return [(text, False) for text in dict.fromkeys(planned)]
+
+
+def _one_by_one(tagger: Tagger, asked: Question) -> list[str]:
+    """The question once for each item of its list."""
+    text, items = asked.text, _listed(tagger, asked)
+    if len(items) < 2 or tagger.read(text).choice("split") != "parts":
+        return [text]
+    return [text[: items[0][0]] + text[start:end] + text[items[-1][1] :] for start, end in items]
+
+
+def _listed(tagger: Tagger, asked: Question, *, apart_from_names: bool = False) -> list[Span]:
+    """The tagger finds where a list begins and ends, and which "and" is within an item. The rest is cutting."""
+    marked = tagger.read(asked.text).question.marked("item")
+    if apart_from_names:
+        marked = [(a, b) for a, b in marked if not any(a < x.end and x.start < b for x in asked.names)]
+    if not marked:
+        return []
+    edges = [marked[0][0]]
+    for gap in _BETWEEN_ITEMS.finditer(asked.text, marked[0][0], marked[-1][1]):
+        if not gap[0].strip().isalpha() or not any(a < gap.start() and gap.end() < b for a, b in marked):
+            edges += gap.span()
+    return list(zip(edges[::2], [*edges[1::2], marked[-1][1]], strict=True))
 
 
 def reworded(question: str, model: ChatModel | None, report: Reporter) -> str | None:

@@ -58,6 +58,18 @@ def named_documents(collection: Collection, question: Question, allowed: Many[in
     return Scope(strength, question.part(rest if content_terms(rest) else None))
 
 
+def files_named(collection: Collection, question: Question) -> set[int]:
+    """The documents whose file's whole name it has."""
+    typed, named = question.text.casefold(), set[int]()
+    if "." not in typed.rstrip("."):
+        return named
+    files = {id: each.file.rpartition("/")[2].casefold() for id, each in collection.documents.items()}
+    for file in sorted({each for each in files.values() if each in typed}, key=len, reverse=True):
+        typed, count = re.subn(rf"(?<![\w-]){re.escape(file)}(?!\w)", " ", typed)
+        named |= {id for id in files if count and files[id] == file}
+    return named
+
+
 def named_outright(collection: Collection, question: Question, allowed: Many[int] | None) -> set[int]:
     """The documents that it names beyond doubt, with their amendments and other editions.
 
@@ -65,18 +77,11 @@ def named_outright(collection: Collection, question: Question, allowed: Many[int
     agreement", "the sick pay policy".
     """
     documents = [each for id, each in collection.documents.items() if allowed is None or id in allowed]
-    typed, named = question.text.casefold(), set[int]()
-    files = {each.id: each.file.rpartition("/")[2].casefold() for each in documents}
-    for file in sorted({each for each in files.values() if each in typed}, key=len, reverse=True):
-        typed, count = re.subn(rf"(?<![\w-]){re.escape(file)}(?!\w)", " ", typed)
-        named |= {id for id in files if count and files[id] == file}
+    named = files_named(collection, question) & {each.id for each in documents}
     said = terms(question.text)
     names = {term for name in question.names for term in terms(name.text)} - _KINDS
     for n in (n for n, term in enumerate(said) if term in _KINDS):
-        called, kinds = (
-            collection.cached(_terms_called_by),
-            _CONTRACTS if said[n] in _CONTRACTS else {said[n]},
-        )
+        called, kinds = collection.cached(_terms_called_by), kinds_like(said[n])
         # Each word before the kind must fit, back to the first small word.
         before = set(takewhile(question.terms.__contains__, reversed(said[:n])))
         for each in (d for d in documents if before and kinds & called[d.id] and before <= called[d.id]):
@@ -84,6 +89,10 @@ def named_outright(collection: Collection, question: Question, allowed: Many[int
             if before & names or before - title or title - _KINDS <= before:
                 named.add(each.id)
     return _with_relatives(collection, named) & {d.id for d in documents} if named else named
+
+
+def kinds_like(term: str) -> frozenset[str]:
+    return _CONTRACTS if term in _CONTRACTS else frozenset([term])
 
 
 def names_borne(collection: Collection, question: Question, document_id: int) -> str:

@@ -36,12 +36,8 @@ READER = Specialist(
 )
 EVERY = Specialist(
     name="every",
-    description="Asks each document in turn, for questions about all of something",
+    description="Asks each document in turn, for questions that want an item from many",
     build=_from("every"),
-    cues=r"^\W*(?:please )?(?:list|show|give|find|name)(?: me)? (?:all|every|each)\b"
-    r"|\b(?:which|what|all|each|every|any) (?:of )?(?:our |my |the )?(?:contracts|"
-    r"agreements|documents|policies|leases|reports|files)\b"
-    r"|\b(?:each|every) (?:contract|agreement|document|policy|lease|report|file)\b",
     tools=("workspace",),
 )
 GRAPH = Specialist(

@@ -80,6 +80,12 @@ class Dispatcher:
             finally:
                 given_up.set()
 
+    def hand_on(self, name: str, question: Question, found: list[Evidence]) -> None:
+        """What has been found for that specialist already."""
+        done = Future[list[Evidence]]()
+        done.set_result(found)
+        self.findings.setdefault((name, question.text, False), done)
+
     def _work(
         self,
         call: Call,

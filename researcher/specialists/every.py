@@ -1,84 +1,84 @@
-"""The agent for questions about all of something: it asks each document, not the top few passages."""
+"""The agent for questions that want many: it asks each document, not the top few passages."""
 
-import re
+import time
+from collections.abc import Iterator
 from dataclasses import replace
 
 from researcher.answer.find import find
 from researcher.answer.lines import Line
 from researcher.answer.read import Reader
 from researcher.core.events import Progress
-from researcher.core.evidence import Evidence
+from researcher.core.evidence import Coverage, Evidence
 from researcher.core.results import SURE
 from researcher.language.questions import ASKING, Question
-from researcher.language.words import terms
+from researcher.language.words import content_terms, terms
 from researcher.retrieval.locating import located
 from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
+from researcher.retrieval.scope import kinds_like
 from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Task, workspace
+from researcher.store.collection import Collection
 from researcher.store.probes import Keywords
+from researcher.store.records import StoredDocument
 
+Documents = list[tuple[Collection, StoredDocument]]
 _MOST_DOCUMENTS = 200
-_ASKING_FOR_ALL = re.compile(
-    r"^\W*(?:please )?(?:list|show|give|find|name)(?: me)?\b|\b(?:all|"
-    r"every|each|which|any)(?: of)?(?: our| my| the)?\b",
-    re.IGNORECASE,
-)
-_KIND = re.compile(
-    r"\b(contract|agreement|polic|lease|report)(?:s|ies|y)\b|\b(?:documents|files)\b", re.IGNORECASE
-)
-_SAME_KIND = {
-    "contract": "contract agreement lease",
-    "agreement": "contract agreement lease",
-    "polic": "policy",
-}
 
 
 def gather(task: Task) -> list[Evidence]:
     opened = workspace(task)
-    encoders, collections = opened.encoders, opened.collections
-    documents = documents_in(collections, task.within)
-    kind = _KIND.search(task.question)
-    if kind and kind[1]:
-        wanted = set(terms(_SAME_KIND.get(kind[1].lower(), kind[1])))
-        documents = [
-            pair
-            for pair in documents
-            if wanted & set(terms(pair[1].title + " " + pair[1].file.rpartition("/")[2]))
-        ] or documents
-    question = " ".join(_KIND.sub("", _ASKING_FOR_ALL.sub("", task.question)).split())
-    total = len(documents)
-    if total > _MOST_DOCUMENTS:
-        hits = {
-            (collection.name, stored.document_id)
-            for collection in collections
-            for ranking in collection.rankings([Keywords.of(question, _MOST_DOCUMENTS)]).values()
-            for stored in collection.passages(dict(ranking)).values()
-        }
-        documents = [(c, d) for c, d in documents if (c.name, d.id) in hits][:_MOST_DOCUMENTS]
-    query = Query(Question.of(question, divided=False), as_of=task.as_of)
-    reader = Reader.of(encoders, Timeline(collections, query.day.isoformat(), task.within), task.report)
-    found: dict[tuple[str | None, str], Evidence] = {}
-    for done, (collection, document) in enumerate(documents, 1):
-        if set(query.question.terms) - ASKING:
-            evidence = evidence_in(encoders, collection, document, query)
-            answering = [
-                (x.lines[0], x.confidence) for x in find(reader, query.question, evidence) if x.lines
-            ]
-        else:
-            first = collection.evidence(document.passage_ids[:1])
-            answering = [(Line(source, source.text.partition("\n")[0]), None) for source in first]
-        for line, confidence in answering:
-            source, text = located([collection], line.source, [line.text]), line.plain
-            notes = (*source.notes, *["unsure"] * (confidence is not None and confidence < SURE))
-            found[source.path, text] = replace(
-                source, text=text, role="result", score=0.5, clause=None, notes=notes
-            )
-        task.report.emit(Progress("Asking", done, len(documents)))
-    covered = (
-        f"{len(documents):,} of {total:,} documents (`research each` reads all)"
-        if len(documents) < total
-        else f"{total:,} document{'' if total == 1 else 's'}"
-    )
-    remark = Evidence(text=f"Covered {covered}; {len(found):,} had something to say.", role="remark")
-    return [*found.values(), remark] if found else []
+    tagged = opened.encoders.tagger.read(task.question).question
+    documents = _of_the_kind(documents_in(opened.collections, task.within), tagged.likeliest("kind"))
+    query = Query(Question.of(tagged.likeliest("wanted"), divided=False), as_of=task.as_of)
+    timeline = Timeline(opened.collections, query.day.isoformat(), task.within)
+    reader = Reader.of(opened.encoders, timeline, task.report)
+    chosen = _likeliest_first(documents, task.question)[:_MOST_DOCUMENTS]
+    # A part of the list is worth more than a specialist that ran out of time.
+    until, found, read = time.monotonic() + 0.8 * opened.settings.specialist_timeout, list[Evidence](), 0
+    for collection, document in chosen:
+        if time.monotonic() > until:
+            break
+        found += _items(reader, collection, document, query)
+        task.report.emit(Progress("Asking", read := read + 1, len(chosen)))
+    found = list({(each.path, each.text): each for each in found}.values())
+    found.sort(key=lambda each: ("unsure" in each.notes, each.file or ""))
+    coverage = Coverage(read, len(documents))
+    return [*found, Evidence(text=_said(coverage, len(found)), role="remark", coverage=coverage)]
+
+
+def _of_the_kind(documents: Documents, kind: str) -> Documents:
+    """By the last word of the kind, in a title or a path. All of them, where none has it."""
+    wanted = {term for last in content_terms(kind)[-1:] for term in kinds_like(last)}
+    return [pair for pair in documents if wanted & set(terms(f"{pair[1].title} {pair[1].file}"))] or documents
+
+
+def _likeliest_first(documents: Documents, question: str) -> Documents:
+    best: dict[tuple[str, int], float] = {}
+    for collection in dict.fromkeys(collection for collection, _ in documents):
+        probe = Keywords.of(question, 5 * _MOST_DOCUMENTS, (x.id for c, x in documents if c is collection))
+        scores = dict(collection.rankings([probe])[probe])
+        for id, stored in collection.passages(scores).items():
+            key = collection.name, stored.document_id
+            best[key] = max(best.get(key, 0), scores[id])
+    return sorted(documents, key=lambda pair: -best.get((pair[0].name, pair[1].id), 0))
+
+
+def _items(reader: Reader, collection: Collection, document: StoredDocument, query: Query) -> Iterator[Evidence]:
+    if set(query.question.terms) - ASKING:
+        findings = find(reader, query.question, evidence_in(reader.encoders, collection, document, query))
+        answering = [(each.lines[0], each.confidence) for each in findings if each.lines]
+    else:  # the documents themselves are what is wanted
+        first = collection.evidence(document.passage_ids[:1])
+        answering = [(Line(source, source.text.partition("\n")[0]), None) for source in first]
+    for line, confidence in answering:
+        source = located([collection], line.source, [line.text])
+        notes = (*source.notes, *["unsure"] * (confidence is not None and confidence < SURE))
+        yield replace(source, text=line.plain, role="result", score=0.5, clause=None, notes=notes)
+
+
+def _said(coverage: Coverage, found: int) -> str:
+    covered = f"{coverage.of:,} document{'s' * (coverage.of != 1)}"
+    if coverage.read < coverage.of:
+        covered = f"{coverage.read:,} of {covered} (`research each` reads all)"
+    return f"Covered {covered}; {found:,} had something to say." if found else f"Covered {covered}."

@@ -50,6 +50,8 @@ class Registry:
         fit = {
             n: 1.0 for n, s in self.enabled.items() if s.cues and re.search(s.cues, question, re.IGNORECASE)
         }
+        if builtin.EVERY.name in self.enabled and self._encoders.tagger.read(question).choice("count") == "many":
+            fit[builtin.EVERY.name] = 1.0
         if names := self._described[0]:
             cosines = self._described[1] @ self._encoders.general.embed_query(question)
             fit |= {n: c for c, n in sorted(zip(cosines.tolist(), names, strict=True)) if c >= _NEAR}
@@ -57,7 +59,7 @@ class Registry:
 
     @cached_property
     def _described(self) -> tuple[list[str], "Vectors"]:
-        routed = (builtin.RAG, builtin.WEB)
+        routed = (builtin.RAG, builtin.WEB, builtin.EVERY)
         texts = [
             (s.name, text)
             for s in self.enabled.values()

@@ -7,6 +7,7 @@ from typing import Self
 from researcher.language.words import content_terms, terms
 
 Ranking = list[tuple[int, float]]  # passage ids with their scores, best first
+MOST_PHRASES = 64  # of one search; the rest are left out
 MOST_POSTINGS = 60_000  # BM25 scores every passage that holds a term, so a commoner one may be left out
 
 

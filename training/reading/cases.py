@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from training.reading.organisations import FOLDER, rows
+from training.labels import FOLDER, rows
 
 Row = dict[str, Any]
 _NAME = re.compile(r"(?:(?<=[a-z,] )[A-Z][a-z]{3,}|\b[A-Z]{1,5}[-_/]?\d{2,6})\b")
@@ -21,8 +22,12 @@ _DATINGS = (
 )
 
 
+def labelled_cases(folder: Path) -> list[Row]:
+    return [case for row in rows(folder / "questions.jsonl") for case in _cases(row)]
+
+
 def cases_of(name: str) -> list[Row]:
-    labelled = [case for row in rows(FOLDER / name / "questions.jsonl") for case in _cases(row)]
+    labelled = labelled_cases(FOLDER / name)
     chance = random.Random(name)
     return labelled + [made for case in labelled if "file" in case for made in _varied(case, name, chance)]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from researcher.answer.lines import lines_of
 from researcher.core.evidence import Evidence
-from training.reading.organisations import FOLDER, FOR_THE_DECISION, for_tuning, rows
+from training.labels import FOLDER, FOR_THE_DECISION, for_tuning, rows
 
 Row = dict[str, Any]
 QUESTIONS = "verdicts"  # the source whose claims are questions

@@ -18,8 +18,8 @@ from researcher.ingest.chunking import cut_passages
 from researcher.ingest.reading import read_document
 from researcher.language.words import content_terms
 from researcher.resources import Resources
+from training.labels import FOLDER, FOR_THE_DECISION, holds, rows
 from training.reading.cases import cases_of
-from training.reading.organisations import FOLDER, FOR_THE_DECISION, holds, rows
 
 Row = dict[str, Any]
 _CANDIDATES = 24

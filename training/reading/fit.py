@@ -14,32 +14,37 @@ from statistics import mean
 from typing import Any
 
 from researcher.answer import decide
-from researcher.answer.weights import DECISION_FILE
+from researcher.answer.weights import DECISION_FILE, fitted
 from researcher.core.results import SURE
-from training.reading.choice import fit_choice
-from training.reading.organisations import FOR_THE_DECISION
-from training.reading.trials import Trial, Trials
+from researcher.core.workspace import load_settings
+from training.choice import fit_choice
+from training.labels import FOLDER, FOR_THE_DECISION
+from training.reading.trials import Trial, Trials, sample_of
 
 
 def main(work: Path) -> None:
-    maker, kept = Trials(work / "home"), work / "trials.pickle"
-    trials = pickle.loads(kept.read_bytes()) if kept.exists() else maker.skimmed()
+    maker = Trials(load_settings(work / "home"), [FOLDER / name for name in FOR_THE_DECISION])
+    if (kept := work / "trials.pickle").exists():
+        trials = pickle.loads(kept.read_bytes())
+    else:
+        trials = [maker.skimmed(name, case, "skimmer") for name in FOR_THE_DECISION for case in sample_of(name)]
+        kept.write_bytes(pickle.dumps(trials))
+    weights = fitted(DECISION_FILE) | {by: fitted_on(maker, trials, by) for by in ("reader", "skimmer")}
+    DECISION_FILE.write_text(json.dumps(weights, indent=1) + "\n", "utf-8")
+
+
+def fitted_on(maker: Trials, trials: Sequence[Trial], by: str) -> dict[str, Any]:
     promise = fit_choice(
         [[reading.features for reading in each.read.skimmed] for each in trials],
         [[each.is_right(x) or each.is_link(x) for x in each.read.skimmed] for each in trials],
     )
-    kept.write_bytes(pickle.dumps(trials))
-    weights: dict[str, Any] = {"promise": promise}
-    for name in ("reader", "skimmer"):
-        read, outcomes = [maker.read(each, promise, closely=name == "reader") for each in trials], []
-
-        for left_out in FOR_THE_DECISION:
-            fitted = _fitted([each for each in read if each.organisation != left_out])
-            own = [each for each in read if each.organisation == left_out]
-            outcomes += [(each, decide.decide(each.question, each.read, weights=fitted)) for each in own]
-        print(name, _figures(outcomes), flush=True)
-        weights[name] = _fitted(read)
-    DECISION_FILE.write_text(json.dumps(weights, indent=1) + "\n", "utf-8")
+    read, outcomes = [maker.read(each, promise, by) for each in trials], []
+    for left_out in {each.organisation for each in read}:
+        weights = _fitted([each for each in read if each.organisation != left_out])
+        own = [each for each in read if each.organisation == left_out]
+        outcomes += [(each, decide.decide(each.question, each.read, weights=weights)) for each in own]
+    print(by, _figures(outcomes), flush=True)
+    return _fitted(read) | {"promise": promise}
 
 
 def _fitted(trials: Sequence[Trial]) -> dict[str, Any]:
@@ -57,7 +62,8 @@ def _fitted(trials: Sequence[Trial]) -> dict[str, Any]:
         for reading in trial.read.best
         if trial.case["kind"] in ("yes", "no") and trial.is_right(reading) and reading.affirms is not None
     ]
-    weights["verdict"] = fit_choice([[features] for features, _ in polar], [[yes] for _, yes in polar])
+    if polar:
+        weights["verdict"] = fit_choice([[features] for features, _ in polar], [[yes] for _, yes in polar])
     decided = [(each, decide.decide(each.question, each.read, weights=weights)) for each in trials]
     firsts = [(trial, *made.ranked[0], made.short) for trial, made in decided if made.ranked]
     weights["short"] = fit_choice(

@@ -14,7 +14,7 @@ from researcher.answer.weights import SUPPORT_FILE, Features, weighed
 from researcher.core.evidence import Evidence
 from researcher.core.workspace import load_settings
 from researcher.resources import Resources
-from training.reading.choice import fit_choice
+from training.choice import fit_choice
 from training.reading.claims import claims
 
 _SMALL_EDITS = ("organisations", "roles")  # words alone can't tell these, and would learn nonsense from them

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.reading.network import Base, Network, descend
+from training.network import Base, Network, descend
 
 Row = dict[str, Any]
 # As in researcher.models.line_model, which the environment that has torch need not have.

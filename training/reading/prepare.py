@@ -6,21 +6,17 @@
 import json
 import lzma
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from researcher.core.workspace import load_settings
-from researcher.models.adapting import BuiltGraph
 from researcher.models.catalogue import ENTAILER, READER, RERANKER
-from researcher.models.encoder import GRAPH_FILE, Encoder
+from researcher.models.encoder import Encoder
 from researcher.models.line_model import LineModel
 from researcher.resources import Resources
+from training.base import joined, save_base
+from training.labels import FOR_THE_DECISION, for_tuning
 from training.reading.claims import claims
 from training.reading.examples import Examples
-from training.reading.organisations import FOR_THE_DECISION, for_tuning
 
 
 def main(work: Path, public: Path) -> None:
@@ -39,7 +35,7 @@ def main(work: Path, public: Path) -> None:
         encoders.fetch(model)
         encoder = Encoder(model, encoders.folder(model))
         if name == "checker":
-            tokens = _joined(
+            tokens = joined(
                 [
                     encoder.token_ids(" ".join(c[part].split()))
                     for c in checked
@@ -48,32 +44,8 @@ def main(work: Path, public: Path) -> None:
             )
         else:
             ids, starts, ends = zip(*map(LineModel(encoder).tokens, texts), strict=True)
-            tokens = _joined(ids) | {"starts": _joined(starts)["ids"], "ends": _joined(ends)["ids"]}
-        opening, middle, closing, second_type = encoder.frame()
-        tokens |= {"opening": opening, "middle": middle, "closing": closing, "second_type": second_type}
-        used = np.unique([*tokens["ids"], *opening, *middle, *closing])
-        np.savez_compressed(work / f"{name}-base.npz", **tokens, **_weights(encoders.folder(model), used))
-
-
-def _joined(lists: Sequence[Sequence[int]]) -> dict[str, Any]:
-    flat = np.array([item for each in lists for item in each], np.uint16)
-    return {"ids": flat, "lengths": np.array(list(map(len, lists)), np.uint16)}
-
-
-def _weights(folder: Path, used: Any) -> dict[str, Any]:
-    """As they run, in seven bits, so that the tuning makes up for the rounding. Unused words are left out."""
-    graph = BuiltGraph(folder / GRAPH_FILE)
-    words, *rest = map(graph.value, graph.body[0].input[2:])
-    scale = np.abs(words[used]).max(axis=1, keepdims=True) / 127
-    found = {"used": used, "words": np.round(words[used] / scale).astype(np.int8), "words.scale": scale}
-    found |= dict(zip(("positions", "types", "gain", "shift"), rest, strict=True))
-    found["epsilon"] = graph.body[0].attribute[0].f
-    for n, node in enumerate(graph.matrices):
-        found |= {f"{name}{n}": graph.value(node.input[i]) for name, i in (("w", 1), ("s", 2), ("b", 4))}
-    for n, node in enumerate(x for x in graph.body if x.op_type == "SkipLayerNormalization"):
-        found |= {f"gain{n}": graph.value(node.input[2]), f"shift{n}": graph.value(node.input[3])}
-    dense = [node for node in graph.head if node.op_type in ("MatMul", "Add")]
-    return found | {f"head{n}": graph.value(node.input[1]) for n, node in enumerate(dense)}
+            tokens = joined(ids) | {"starts": joined(starts)["ids"], "ends": joined(ends)["ids"]}
+        save_base(work / f"{name}-base.npz", encoder, encoders.folder(model), tokens)
 
 
 if __name__ == "__main__":

@@ -1,26 +1,24 @@
 """Questions of the organisations that the models were not tuned on, as the product reads them."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from pathlib import Path
 from typing import Any
 
-from researcher import Researcher
-from researcher.answer.find import what_is_left
+from researcher.answer.chains import what_is_left
 from researcher.answer.read import Read, Reader, Reading
 from researcher.answer.weights import Features, weighed
-from researcher.core.workspace import load_settings
+from researcher.core.settings import Settings
 from researcher.language.questions import Question
-from researcher.resources import Resources
 from researcher.retrieval.gathering import gather, gather_further
 from researcher.retrieval.query import Query
 from researcher.retrieval.timeline import Timeline
+from training.labels import DAY, flat, holds
 from training.reading.cases import cases_of
-from training.reading.organisations import FOLDER, FOR_THE_DECISION, flat, holds
+from training.workspace import indexed
 
 _SAMPLE = {"bridge": 16, "chained": 10, "": 110}  # questions an organisation, by kind
-_DAY = date(2026, 12, 1)
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,8 @@ class Trial:
 
     def is_exact(self, reading: Reading, short: str | None) -> bool:
         short, kind, answer = flat(short or ""), self.case["kind"], flat(self.case.get("answer", ""))
+        if self.read.by in ("multilingual", "letters"):  # which give no short answer
+            return self.is_right(reading)
         if kind in ("yes", "no") or short in ("yes", "no"):
             return self.is_right(reading) and short == kind
         alike = (answer in short and len(short) < len(answer) + 30) or (
@@ -53,40 +53,36 @@ class Trial:
 
 
 class Trials:
-    def __init__(self, home: Path) -> None:
-        with Researcher(home) as researcher:
-            for name in FOR_THE_DECISION:
-                researcher.index(FOLDER / name / "docs", collection=name)
-        resources = Resources(load_settings(home))
+    def __init__(self, settings: Settings, folders: Sequence[Path]) -> None:
+        resources = indexed(settings, folders)
         self._encoders = resources.encoders
-        self._collections = {name: resources.library().open(name) for name in FOR_THE_DECISION}
+        self._collections = {each.name: resources.library().open(each.name) for each in folders}
 
-    def skimmed(self) -> list[Trial]:
-        return [self._skimmed(name, case) for name in FOR_THE_DECISION for case in _sample(name)]
+    def skimmed(self, name: str, case: dict[str, Any], by: str) -> Trial:
+        question = Question.of(case.get("first asked", case["question"]), divided=False)
+        search = self._encoders, [self._collections[name]], Query(question, as_of=DAY)
+        for link in case.get("links", ()):
+            question = what_is_left(question, link["quote"], link["answer"])
+        evidence = gather_further(*search, question) if case.get("links") else gather(*search)
+        lines = self._reader(name, by).skim(case["question"], question, evidence)
+        return Trial(name, case, question, Read(lines, [], by))
 
-    def read(self, trial: Trial, promise: Features, *, closely: bool) -> Trial:
+    def read(self, trial: Trial, promise: Features, by: str) -> Trial:
         """With the lines in the order of those weights."""
-        reader = self._reader(trial.organisation)
-        reader = reader if closely else replace(reader, close_reader=None)
+        reader = self._reader(trial.organisation, by)
         reader.timeline.fetch([each.line.source for each in trial.read.skimmed])
         lines = [replace(each, promise=weighed(promise, each.features)) for each in trial.read.skimmed]
         lines.sort(key=lambda each: -each.promise)
         return replace(trial, read=reader.read_best(trial.case["question"], lines))
 
-    def _skimmed(self, name: str, case: dict[str, Any]) -> Trial:
-        question = Question.of(case.get("first asked", case["question"]), divided=False)
-        search = self._encoders, [self._collections[name]], Query(question, as_of=_DAY)
-        for link in case.get("links", ()):
-            question = what_is_left(question, link["quote"], link["answer"])
-        evidence = gather_further(*search, question) if case.get("links") else gather(*search)
-        lines = self._reader(name).skim(case["question"], question, evidence)
-        return Trial(name, case, question, Read(lines, [], closely=False))
-
-    def _reader(self, name: str) -> Reader:
-        return Reader.of(self._encoders, Timeline([self._collections[name]], _DAY.isoformat()))
+    def _reader(self, name: str, by: str) -> Reader:
+        opened = self._encoders, Timeline([self._collections[name]], DAY.isoformat())
+        if by in ("multilingual", "letters"):
+            return Reader.skimming(*opened).matching(multilingual=by == "multilingual")
+        return Reader.of(*opened) if by == "reader" else Reader.skimming(*opened)
 
 
-def _sample(name: str) -> list[dict[str, Any]]:
+def sample_of(name: str) -> list[dict[str, Any]]:
     cases, chance = cases_of(name), random.Random(0)
     by_kind = {
         kind: [case for case in cases if kind == (case["kind"] if case["kind"] in _SAMPLE else "")]

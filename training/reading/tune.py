@@ -14,8 +14,8 @@ from typing import Any
 
 import torch
 
+from training.network import Base, Network, descend
 from training.reading.line_tuning import LineTuning
-from training.reading.network import Base, Network, descend
 
 Row = dict[str, Any]
 _SETTINGS = {

@@ -1,13 +1,19 @@
-"""What can be told of a name without the user's documents: is it a word, well known, or a person's?"""
+"""What can be told of a name: is it a word, well known, or a person's?"""
 
+import re
 from functools import cache
 from pathlib import Path
 
-from researcher.knowledge.mentions.lookup_keys import name_words
+from researcher.knowledge.mentions.lookup_keys import WORD, key_of_word, name_words
 from researcher.models.encoders import Encoders
 
 KNOWN_FILE = Path(__file__).with_name("known_names.txt")
 WEIGHTS_FILE = Path(__file__).with_name("name_weights.json")
+_IN_ADDRESS = re.compile(r"\S*(?:@|\w[./_]\w)\S*")  # where a name is in lower case too
+# German gives every noun a capital, but not every name an article.
+_AFTER_ARTICLE = re.compile(
+    r"\b(?i:d(?:e[rnms]|ie|as)|k?eine?[rnms]?|unser\w*|im|zu[mr]|vom|beim) (?:[a-zäöüß]+ )?$"
+)
 
 
 def in_vocabulary(encoders: Encoders, word: str) -> bool:
@@ -32,6 +38,28 @@ def chances(encoders: Encoders, name: str) -> dict[str, float]:
     from researcher.models import linear
 
     return linear.load(WEIGHTS_FILE).chances(encoders.general.embed_query(name.lower()))
+
+
+def likeliest_kind(encoders: Encoders, name: str) -> str:
+    kinds = chances(encoders, name)
+    return max(kinds, key=kinds.__getitem__)
+
+
+def count_uses(word: str, text: str) -> tuple[int, int]:
+    """How often the text writes it as an ordinary word, and how often as a name."""
+    text = _IN_ADDRESS.sub("", text)
+    as_word = as_name = 0
+    for match in WORD.finditer(text):
+        if key_of_word(match[0]) in (word, f"{word}s", word.removesuffix("s")):
+            before, after = (
+                text[max(0, match.start() - 40) : match.start()],
+                text[match.end() : match.end() + 2],
+            )
+            if match[0].islower() or (_AFTER_ARTICLE.search(before) and not after[1:].isupper()):
+                as_word += 1
+            elif match[0].istitle() and before.rstrip(" ")[-1:] not in ".!?:\n":
+                as_name += 1
+    return as_word, as_name
 
 
 def read_names(path: Path) -> list[str]:

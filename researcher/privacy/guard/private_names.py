@@ -8,7 +8,7 @@ from researcher.knowledge.mentions.lookup_keys import WORD, key_of_word, name_wo
 from researcher.language.names import LEGAL_FORM, PROJECT
 from researcher.language.words import STOP_WORDS, stems
 from researcher.models.encoders import Encoders
-from researcher.privacy.guard.lexicon import chances, in_vocabulary, is_listed, is_well_known
+from researcher.privacy.guard.lexicon import chances, count_uses, in_vocabulary, is_listed, is_well_known
 from researcher.store.collection import Collection
 from researcher.store.probes import Keywords
 from researcher.store.records import StoredMention
@@ -17,11 +17,6 @@ CODES = ("phone", "account", "identifier")
 _COMPANY = re.compile(rf".*\w,? (?:& )?{LEGAL_FORM}\.?")
 _LABEL = re.compile(rf"{PROJECT}|(?i:{LEGAL_FORM})|[a-z]?\d+|d[aeiou]s?|del|dell[ao]|de[nr]|v[ao]n|l[ae]|al")
 _ACRONYM = re.compile(r"[A-Z]{2,5}\d?s?")
-_IN_ADDRESS = re.compile(r"\S*(?:@|\w[./_]\w)\S*")  # where a name is in lower case too
-# German gives every noun a capital, but not every name an article.
-_AFTER_ARTICLE = re.compile(
-    r"\b(?i:d(?:e[rnms]|ie|as)|k?eine?[rnms]?|unser\w*|im|zu[mr]|vom|beim) (?:[a-zäöüß]+ )?$"
-)
 _SAMPLED_PASSAGES = 12
 _MOST_PLAIN_NAMES = 6
 
@@ -134,7 +129,7 @@ class Names:
         if word not in uses:
             [found] = self.collection.rankings([_sample_of(word)]).values()
             stored = self.collection.passages(dict(found)).values()
-            uses[word] = _count_uses(word, "\n".join(each.passage.text for each in stored))
+            uses[word] = count_uses(word, "\n".join(each.passage.text for each in stored))
         return uses[word]
 
 
@@ -156,19 +151,3 @@ def _sample_of(word: str) -> Keywords:
 def _counted_words(collection: Collection) -> dict[str, tuple[int, int]]:
     """Filled as words are asked about, and dropped when the collection changes."""
     return {}
-
-
-def _count_uses(word: str, text: str) -> tuple[int, int]:
-    text = _IN_ADDRESS.sub("", text)
-    as_word = as_name = 0
-    for match in WORD.finditer(text):
-        if key_of_word(match[0]) in (word, f"{word}s", word.removesuffix("s")):
-            before, after = (
-                text[max(0, match.start() - 40) : match.start()],
-                text[match.end() : match.end() + 2],
-            )
-            if match[0].islower() or (_AFTER_ARTICLE.search(before) and not after[1:].isupper()):
-                as_word += 1
-            elif match[0].istitle() and before.rstrip(" ")[-1:] not in ".!?:\n":
-                as_name += 1
-    return as_word, as_name

@@ -12,7 +12,8 @@ from researcher.language.quantities import find_quantities
 from researcher.models.encoders import Encoders
 from researcher.privacy.guard.lexicon import in_vocabulary
 from researcher.privacy.guard.private_names import CODES, Names, worth_judging
-from researcher.privacy.guard.spellings import Span, Spelling, as_typed, parts_of, slips_of
+from researcher.privacy.guard.spellings import Span, Spelling, as_typed, overlap, parts_of, slips_of
+from researcher.privacy.guard.unvouched import suspects_in, unvouched
 from researcher.privacy.guard.user_terms import user_terms
 from researcher.store.collection import Collection
 from researcher.store.library import Library
@@ -36,7 +37,10 @@ class Guard:
         """In order, never overlapping. Every collection counts, whichever the question is for."""
         terms, spellings = user_terms(self.settings), list(as_typed(text))
         found = [(start, end) for kind, start, end in find_forms(text) if kind in _PRIVATE_BY_FORM]
-        for collection in self.library.own():
+        collections = self.library.own()
+        suspects = suspects_in(self.encoders, text, spellings) if collections else []
+        for collection in collections:
+            found += unvouched(self.encoders, collection, text, suspects)
             found += _names_and_codes(
                 Names(self.encoders, collection), spellings, {key for key, _, _ in number_keys(text)}
             )
@@ -47,10 +51,6 @@ class Guard:
         # What is left of a web address, once a name is cut from it, is no use and may still tell.
         found += [m.span() for m in _ADDRESS.finditer(text) if any(overlap(m.span(), span) for span in found)]
         return _merged(found, text)
-
-
-def overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
 
 
 def _names_and_codes(names: Names, spellings: list[Spelling], numbers: set[str]) -> Iterator[Span]:

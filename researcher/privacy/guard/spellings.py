@@ -1,8 +1,10 @@
-"""The keys that the words of a text could be spellings of."""
+"""What the words and figures of a text could be spellings of."""
 
+import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
 from researcher.knowledge.mentions.lookup_keys import WORD, key_of_word
 from researcher.language.words import is_unspaced
@@ -10,6 +12,8 @@ from researcher.language.words import is_unspaced
 Span = tuple[int, int]
 _MOST_JOINED = 10  # an account number, typed in groups
 _SHORTEST_PART, _SHORTEST_SLIP, _LONGEST_WORD = 5, 6, 64
+_MOST_GROUPED = 12  # digits; a longer number is known by its end
+_RUSSIAN_ENDINGS = "аеиоуыья"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,10 @@ class Spelling:
     span: Span
     capital: bool  # typed with one, where no sentence begins
     words: int = 1
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
 
 
 def as_typed(text: str) -> Iterator[Spelling]:
@@ -48,6 +56,36 @@ def slips_of(word: str) -> set[str]:
         found |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
         found |= {head + letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])}
     return {each for each in found if len(each) >= _SHORTEST_SLIP}
+
+
+def near_spellings(word: str) -> set[str]:
+    """What a rare word may be a slip, a compound or another case of."""
+    endings = _RUSSIAN_ENDINGS if "а" <= word[-1] <= "я" else ""
+    declined = {word[:-cut] + ending for cut in (1, 2) for ending in endings if len(word) > _SHORTEST_PART}
+    return parts_of(word) | slips_of(word) | declined
+
+
+def groupings_of(figure: str) -> set[str]:
+    """As typed, run together, and with its digits in other groups: "204577" may be "20-45-77"."""
+
+    def grouped(digits: str) -> Iterator[str]:
+        if len(digits) > 1:
+            yield digits
+        for size in range(2, min(6, len(digits) - 1)):
+            yield from (f"{digits[:size]} {rest}" for rest in grouped(digits[size:]))
+
+    digits = re.sub(r"\D", "", figure)
+    found = {figure, " ".join(re.findall(r"\d+|[^\W\d_]+", figure))}
+    if not re.fullmatch(r"\d+\.\d+", figure):  # 1.25 is not 125
+        found.add("".join(WORD.findall(figure)))
+    return found | set(grouped(digits[-_MOST_GROUPED:]) if len(digits) > 5 else ())
+
+
+def spellings_of_day(day: date) -> set[str]:
+    days = {str(day.day), f"{day:%d}", *(f"{day.day}{ending}" for ending in ("st", "nd", "rd", "th"))}
+    months = {str(day.month), f"{day:%m}", f"{day:%b}", f"{day:%B}"}
+    found = {f"{day:%Y %m %d}", f"{day:%d %m %y}", f"{day:%m %d %y}", f"{day:%d.%m.%Y}", f"{day.day}.{day.month}.{day.year}"}
+    return found | {f"{a} {b} {day.year}" for d in days for m in months for a, b in ((d, m), (m, d))}
 
 
 def _word_spans(text: str) -> Iterator[Span]:

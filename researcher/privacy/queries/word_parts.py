@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,11 +9,9 @@ from typing import Literal
 
 from researcher.knowledge.mentions.lookup_keys import key_of_word
 
-Part = Literal["filler", "own", "pivot", "outside", "vague", "subject"]
-_CLOSED: tuple[Part, ...] = ("own", "pivot", "filler")
-_BY_STEM: tuple[Part, ...] = ("outside", "vague")
+Part = Literal["filler", "own", "vague", "subject"]
+_CLOSED: tuple[Part, ...] = ("own", "filler")
 _LONGEST_ENDING = 5
-_CLAUSE_BREAK = re.compile(r"[,;:?!—–()]|\.\s|\s-\s")
 # "C++", "3.12", "node.js" and "e-bike" are one word each; an apostrophe divides.
 _LETTERS = r"[\w\u00ad\u0300-\u036f\u0900-\u0dff\u200b-\u200f\u2060\ufeff]+"
 _WORD = re.compile(rf"[$€£¥]?{_LETTERS}(?:(?:[-./&@]|(?<=\d)[,:](?=\d)){_LETTERS})*[+#%]*")
@@ -32,8 +29,7 @@ class Word:
 def read_words(question: str) -> list[Word]:
     matches = list(_WORD.finditer(question))
     keys = [key_of_word(match[0]) for match in matches]
-    # One language's filler is another's subject: "war", "die", "son".
-    language = max(_languages(), key=lambda each: sum(key in each[p] for key in keys for p in _CLOSED))
+    language = _languages()[language_of(question)]
     words = []
     for match, key in zip(matches, keys, strict=True):
         opens = question[: match.start()].rstrip(" \"“'(¿¡")[-1:] in ".!?:"
@@ -47,24 +43,19 @@ def read_words(question: str) -> list[Word]:
     return words
 
 
-def clauses(question: str, words: list[Word]) -> Iterator[list[Word]]:
-    clause: list[Word] = []
-    for word in words:
-        if clause and (word.part == "pivot" or _CLAUSE_BREAK.search(question, clause[-1].end, word.start)):
-            yield clause
-            clause = []
-        clause.append(word)
-    yield clause
+def language_of(question: str) -> str:
+    """By its small words. One language's filler is another's subject: "war", "die", "son"."""
+    keys, known = [key_of_word(word) for word in _WORD.findall(question)], _languages()
+    return max(known, key=lambda name: sum(key in known[name][part] for key in keys for part in _CLOSED))
 
 
 def _part(key: str, language: dict[str, frozenset[str]]) -> Part:
     stems = {key[: len(key) - cut] for cut in range(min(_LONGEST_ENDING, len(key) // 2) + 1)}
     closed = (part for part in _CLOSED if key in language[part])
-    by_stem = (part for part in _BY_STEM if stems & language[part])
-    return next(closed, None) or next(by_stem, "subject")
+    return next(closed, "vague" if stems & language["vague"] else "subject")
 
 
 @cache
-def _languages() -> list[dict[str, frozenset[str]]]:
+def _languages() -> dict[str, dict[str, frozenset[str]]]:
     stored = tomllib.loads(Path(__file__).with_name("word_parts.toml").read_text("utf-8"))
-    return [{part: frozenset(words.split()) for part, words in parts.items()} for parts in stored.values()]
+    return {name: {part: frozenset(words.split()) for part, words in parts.items()} for name, parts in stored.items()}

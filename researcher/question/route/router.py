@@ -1,27 +1,29 @@
-"""Choose where a question goes: by its wording, the private terms in it, and a look at the collections."""
+"""The one place where a question's route is decided, and changed.
+
+The weights are fitted by `python -m training.asking.fit_route`.
+"""
 
 import math
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from researcher.answer.weights import Features, fitted, weighed
 from researcher.core.events import Reporter
+from researcher.core.requests import Options
 from researcher.core.results import Route
 from researcher.language.questions import Question
 from researcher.privacy.guard.private_spans import Guard
-from researcher.question.route import wording
-from researcher.question.route.coverage import Look, look
-from researcher.store.collection import Collection
+from researcher.question.probing import Probe
+from researcher.tables.calculator import calculated
 
 if TYPE_CHECKING:
     from researcher.models.chat import ChatModel
 
 ROUTES: tuple[Route, ...] = get_args(Route)
-# All in log-odds.
-_STAY_LOCAL = 0.4  # a search can't be taken back, so leaving must be half as likely again as staying
-_NEAR_TIE = 0.2
-_LEAST_FOR_DOCUMENTS = -3.0
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+_EVEN = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,86 +31,84 @@ class Decision:
     route: Route
     reason: str
     own_affairs: bool  # a miss in the documents must not fall back to the web
+    reads_documents: bool = True
+    prefers_web: bool = False  # the documents join in only with a sure answer, or where the web gives none
 
 
-def choose_route(
-    guard: Guard,
-    collections: Sequence[Collection],
-    asked: Question,
-    report: Reporter,
-    get_model: Callable[[], "ChatModel | None"],
-) -> Decision:
-    question = asked.text
-    private = guard.spans(question)
-    worded = wording.read(guard.encoders, question, private)
-    seen = look(guard.encoders, collections, question)
-    scores = _scores(worded, seen) if collections else _scores_without_documents(worded)
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    route = ranked[0]
-    reason = _reason(route, [question[start:end] for start, end in private], worded, seen, bool(collections))
+FALLING_BACK = Decision("WEB", "your documents don't say, and it is a public question", False, prefers_web=True)
 
+
+@dataclass(frozen=True, slots=True)
+class Circumstances:
+    options: Options
+    search: Callable[[], Probe] | None  # None with nothing indexed
+    get_model: Callable[[], "ChatModel | None"]
+    names_a_file: bool = False
+    recalls: bool = False  # it asks about earlier research
+    web_is_open: bool = True
+
+
+def choose_route(guard: Guard, asked: Question, given: Circumstances, report: Reporter) -> Decision:
+    options, question = given.options, asked.text
+    if route := options.route:
+        reads = route != "NONE" and (route != "WEB" or not given.web_is_open)
+        return Decision(route, "chosen with --route", own_affairs=True, reads_documents=reads)
+    if given.recalls:
+        return Decision("RAG", "it asks about earlier research", own_affairs=True)
+    if (sum_ := calculated(question)) and not sum_.is_ambiguous:
+        return Decision("NONE", "it can be worked out", own_affairs=True, reads_documents=False)
+    worded, private = guard.encoders.tagger.read(question).chances("route"), guard.terms_in(question)
+    own_affairs = bool(private) or worded["RAG"] + worded["BOTH"] > _EVEN
+    if given.search:
+        features = route_features(worded, given.search().features, names_private=bool(private))
+        chances = route_chances(fitted(WEIGHTS_FILE), features)
+    else:
+        chances = {"RAG": worded["RAG"], "WEB": worded["WEB"] + worded["BOTH"], "NONE": worded["NONE"]}
+    route, reason = _with_a_model(guard, question, chances, given, report)
+    if route == "WEB" and given.search and (options.collections or options.within or given.names_a_file):
+        return Decision("RAG", "you named where to look", own_affairs)
+    reason = reason or _reason(route, private, own_affairs, has_documents=bool(given.search))
+    return Decision(route, reason, own_affairs, reads_documents=route != "NONE", prefers_web=route == "WEB")
+
+
+def route_features(worded: dict[str, float], found: Features, *, names_private: bool) -> dict[Route, Features]:
+    """Of each route against staying local."""
+    shared = found | {"": 1.0, "private": float(names_private)}
+    return {
+        route: {f"{route} {name}".strip(): value for name, value in shared.items()}
+        | {f"{route} wording": math.log(worded[route] / worded["RAG"])}
+        for route in ROUTES
+        if route != "RAG"
+    }
+
+
+def route_chances(weights: Features, features: dict[Route, Features]) -> dict[Route, float]:
+    odds: dict[Route, float] = {"RAG": 1.0}
+    odds |= {route: math.exp(weighed(weights, own)) for route, own in features.items()}
+    return {route: each / sum(odds.values()) for route, each in odds.items()}
+
+
+def _with_a_model(
+    guard: Guard, question: str, chances: dict[Route, float], given: Circumstances, report: Reporter
+) -> tuple[Route, str]:
+    """It is asked where no route has even odds, and may not turn a local one into a search."""
+    first, second, *_ = ranked = sorted(chances, key=chances.__getitem__, reverse=True)
     always = guard.settings.router == "llm"
-    offered = ranked if always else _near_tie(ranked, scores)
-    if offered and (model := get_model()):
+    would_leave = first in ("RAG", "NONE") and second in ("WEB", "BOTH")
+    if (always or (chances[first] < _EVEN and not would_leave)) and (model := given.get_model()):
         from researcher.question.route.tiebreak import ask_model, can_route
 
         chosen = ask_model(model, question, report)
-        if chosen and chosen != route and chosen in offered and (always or can_route(model, report)):
-            route, reason = chosen, f"{model.name} chose it"
-    if route == "NONE" and collections and _asks_for_a_fact(asked):
-        return Decision("RAG", "it asks for a fact, so your documents are tried", own_affairs=True)
-    return Decision(route, reason, bool(private) or worded.own_affairs)
+        if chosen and chosen in (ranked[1:] if always else [second]) and (always or can_route(model, report)):
+            return chosen, f"{model.name} chose it"
+    return first, ""
 
 
-def _asks_for_a_fact(question: Question) -> bool:
-    """Unlike a sum, which has two figures of its own, or a remark to the listener."""
-    text = question.text
-    is_sum = len(re.findall(r"\b(?!1\d{3}|20\d\d)\d+", text)) > 1 and len(question.terms) < 6
-    return (
-        text.endswith("?") and len(text.split()) > 5 and not is_sum and not re.search(r"(?i)\byour?\b", text)
-    )
-
-
-def _scores(worded: wording.Wording, seen: Look) -> dict[Route, float]:
-    scores = {route: math.log(worded.chances[route] + 1e-9) for route in ROUTES}
-    # No wording rules the documents out: they may be an encyclopedia, or a shelf of papers.
-    scores["RAG"] = max(scores["RAG"], _LEAST_FOR_DOCUMENTS)
-    scores["RAG"] += seen.total + _STAY_LOCAL
-    # The public half of a comparison is in no document, so only the topic speaks for or against it.
-    scores["BOTH"] += seen.on_topic
-    return scores
-
-
-def _scores_without_documents(worded: wording.Wording) -> dict[Route, float]:
-    chances = worded.chances
-    possible: dict[Route, float] = {"WEB": chances["WEB"] + chances["BOTH"], "NONE": chances["NONE"]}
-    if worded.own_affairs:
-        possible["RAG"] = chances["RAG"]
-    else:
-        possible["WEB"] += chances["RAG"] * (chances["RAG"] > chances["NONE"])
-    return {route: math.log(chance + 1e-9) for route, chance in possible.items()}
-
-
-def _near_tie(ranked: list[Route], scores: dict[Route, float]) -> list[Route]:
-    """The top two, if as good as equal. No model may undo staying local."""
-    first, second = ranked[:2]
-    would_leave = first in ("RAG", "NONE") and second in ("WEB", "BOTH")
-    return [first, second] if scores[first] - scores[second] < _NEAR_TIE and not would_leave else []
-
-
-def _reason(
-    route: Route, private: list[str], worded: wording.Wording, seen: Look, has_documents: bool
-) -> str:
+def _reason(route: Route, private: list[str], own_affairs: bool, *, has_documents: bool) -> str:
     if route == "NONE":
         return "it needs no sources"
     if route == "WEB":
         return "it asks for public information" if has_documents else "no documents are indexed"
-    if private:
-        inside = f"it names {private[0]}, which is private"
-    elif seen.total > 1:
-        inside = "your documents cover it"
-    elif worded.own_affairs:
-        inside = "it is about your own affairs"
-    else:
-        inside = "your documents may cover it"
+    inside = "it is about your own affairs" if own_affairs else "your documents seem to cover it"
+    inside = f"it names {private[0]}, which is private" if private else inside
     return inside if route == "RAG" else f"{inside}, and it also needs public information"

@@ -1,14 +1,12 @@
 """The keyword index, in FTS5: BM25 over each passage's text, headings and document title."""
 
 from researcher.language.words import is_unspaced
-from researcher.store.probes import MOST_POSTINGS, Count, Keywords, Ranking
+from researcher.store.probes import MOST_PHRASES, MOST_POSTINGS, Count, Keywords, Ranking
 from researcher.store.sqlite.database import AMONG, Database, listed
-
-_MOST_TERMS = 64
 
 
 def search(db: Database, probe: Keywords) -> Ranking:
-    phrases = list(dict.fromkeys(probe.phrases))[:_MOST_TERMS]
+    phrases = list(dict.fromkeys(probe.phrases))[:MOST_PHRASES]
     if not (phrases := phrases if probe.in_headings else _affordable(db, phrases, probe.documents)):
         return []
     scope, parameters = _scope(db, probe.documents)

@@ -10,9 +10,10 @@ from researcher.answer.weights import Features
 _PENALTY, _STEPS = 1.0, 30  # on weights of standardised features; Newton's steps
 
 
-def fit_choice(options: Sequence[Sequence[Features]], right: Sequence[Sequence[bool]]) -> Features:
+def fit_choice(options: Sequence[Sequence[Features]], right: Sequence[Sequence[bool]], *, must_choose: bool = False) -> Features:
     """The log-odds of an option against none are its weighted features."""
     names = sorted({name for each in options for features in each for name in features})
+    none = float(not must_choose)
     width = max(map(len, options))
     x, present, wanted = (np.zeros((len(options), width, *more)) for more in ([len(names)], [], []))
     for n, (each, marks) in enumerate(zip(options, right, strict=True)):
@@ -25,11 +26,11 @@ def fit_choice(options: Sequence[Sequence[Features]], right: Sequence[Sequence[b
     def loss(weights: NDArray[np.float64]) -> float:
         odds = np.exp((x @ weights).clip(-200, 200)) * present
         chosen = (odds * wanted).sum(axis=1) + ~wanted.any(axis=1)
-        return float(np.log((1 + odds.sum(axis=1)) / chosen).sum() + weights @ penalty @ weights / 2)
+        return float(np.log((none + odds.sum(axis=1)) / chosen).sum() + weights @ penalty @ weights / 2)
 
     for _ in range(_STEPS):
         odds = np.exp((x @ weights).clip(-30, 30)) * present
-        chances = odds / (1 + odds.sum(axis=1, keepdims=True))
+        chances = odds / (none + odds.sum(axis=1, keepdims=True))
         target = odds * wanted / ((odds * wanted).sum(axis=1, keepdims=True) + 1e-30)
         mean = np.einsum("nm,nmf->nf", chances, x)
         gradient = np.einsum("nm,nmf->f", chances - target, x) + penalty @ weights

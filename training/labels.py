@@ -1,11 +1,14 @@
 """The model-written organisations, and which of them each fit may see."""
 
 import json
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-FOLDER = Path(__file__).parents[1] / "organisations"
+FOLDER = Path(__file__).parent / "organisations"
+LANGUAGES = Path(__file__).parent / "languages"
+DAY = date(2026, 12, 1)  # on which their questions are asked
 # The encoders are not tuned on these, so the decision is fitted on scores like those of a new user's files.
 FOR_THE_DECISION = ("tarnwell", "larkmead", "kestrawick", "wrexholme", "ostrellan", "vasquist", "dunmarrow")
 UNSEEN = "corellaridge"  # nothing is fitted on it: CI scores it

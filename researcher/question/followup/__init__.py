@@ -1,0 +1,1 @@
+"""Follow-ups: the ways to read one, and the choice between them."""

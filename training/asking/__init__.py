@@ -1,0 +1,1 @@
+"""Tuning the tagger, and fitting the choices that rest on it."""
