@@ -12,7 +12,7 @@ _HOMES = {
     "api": "Researcher",
     "core.errors": "Cancelled ResearcherError UsageError",
     "core.events": "Event Finished ModelUsed Noted Progress RouteChosen StepEnded StepStarted Token Warned",
-    "core.evidence": "Evidence",
+    "core.evidence": "Coverage Evidence",
     "core.positions": "Box Span",
     "core.results": "Answer Claim IndexSummary Usage Verdict WorkingStep",
     "service.file_text": "FileText Heading",
@@ -20,7 +20,7 @@ _HOMES = {
     "specialists.contract": "Specialist Task",
 }
 __all__ = [
-    "Answer", "Box", "Cancelled", "Claim", "Event", "Evidence", "FileText", "Finished", "Heading",
+    "Answer", "Box", "Cancelled", "Claim", "Coverage", "Event", "Evidence", "FileText", "Finished", "Heading",
     "IndexSummary", "ModelUsed", "Noted", "Progress", "Removal", "Researcher", "ResearcherError",
     "RouteChosen", "Span", "Specialist", "StepEnded", "StepStarted", "Task", "Token", "Usage", "UsageError",
     "Verdict", "Warned", "WorkingStep",
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
         Token,
         Warned,
     )
-    from researcher.core.evidence import Evidence
+    from researcher.core.evidence import Coverage, Evidence
     from researcher.core.positions import Box, Span
     from researcher.core.results import Answer, Claim, IndexSummary, Usage, Verdict, WorkingStep
     from researcher.service.file_text import FileText, Heading

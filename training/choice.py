@@ -10,7 +10,9 @@ from researcher.answer.weights import Features
 _PENALTY, _STEPS = 1.0, 30  # on weights of standardised features; Newton's steps
 
 
-def fit_choice(options: Sequence[Sequence[Features]], right: Sequence[Sequence[bool]], *, must_choose: bool = False) -> Features:
+def fit_choice(
+    options: Sequence[Sequence[Features]], right: Sequence[Sequence[bool]], *, must_choose: bool = False
+) -> Features:
     """The log-odds of an option against none are its weighted features."""
     names = sorted({name for each in options for features in each for name in features})
     none = float(not must_choose)

@@ -35,7 +35,9 @@ def fit(examples: Sequence[Example], penalty: float, embedding_scale: float) -> 
 
 def save(model: Linear, path: Path) -> None:
     rows, labels = ",\n".join(map(str, model.embedding.tolist())), json.dumps(model.labels)
-    path.write_text(f'{{"labels": {labels},\n"bias": {model.bias.tolist()},\n"embedding": [\n{rows}]}}\n', "utf-8")
+    path.write_text(
+        f'{{"labels": {labels},\n"bias": {model.bias.tolist()},\n"embedding": [\n{rows}]}}\n', "utf-8"
+    )
 
 
 def accuracy(guesses: Sequence[tuple[str, str]]) -> dict[str, float]:

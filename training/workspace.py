@@ -13,5 +13,9 @@ def indexed(settings: Settings, folders: Sequence[Path]) -> Resources:
     resources = Resources(settings)
     for folder in folders:
         docs = [folder / "docs"]
-        list(index_paths(settings, resources.encoders, resources.library(), docs, SILENT, collection=folder.name))
+        list(
+            index_paths(
+                settings, resources.encoders, resources.library(), docs, SILENT, collection=folder.name
+            )
+        )
     return resources

@@ -72,7 +72,9 @@ class _Chain:
         read = self.reader.read(step.asked, step.wanted, evidence)
         decided = decide(step.wanted, read, in_part=self.in_part)
         self.skimmed = [each for row in zip_longest(read.skimmed, self.skimmed) for each in row if each]
-        self.chances = {x.line.text: min(step.strength, chance) for chance, x in decided.ranked} | self.chances
+        self.chances = {
+            x.line.text: min(step.strength, chance) for chance, x in decided.ranked
+        } | self.chances
         return decided
 
     def _search(self, step: _Step) -> list[Evidence]:
@@ -115,14 +117,25 @@ class _Chain:
         wanted = self.reader.encoders.tagger.read(question.text, found.short).choice("holder")
         if wanted == "final":
             return found
-        step = _Step(text := f"Who is {found.short}?", Question.of(text), (*found.links, found.lines[0]), found.confidence or 0)
+        step = _Step(
+            text := f"Who is {found.short}?",
+            Question.of(text),
+            (*found.links, found.lines[0]),
+            found.confidence or 0,
+        )
         holding = [x for x in self._search(step) if set(step.wanted.terms) <= set(terms(x.text))][:_HOLDING]
         decided = decide(step.wanted, self.reader.read(text, step.wanted, holding))
-        if not decided.quoted or self.reader.encoders.tagger.read(question.text, decided.short or "").choice("holder") != "final":
+        if (
+            not decided.quoted
+            or self.reader.encoders.tagger.read(question.text, decided.short or "").choice("holder")
+            != "final"
+        ):
             return found
         if wanted == "named":
             return self._finding(step, decided)
-        return replace(found, lines=list(dict.fromkeys([found.lines[0], decided.quoted[0].line, *found.lines[1:]])))
+        return replace(
+            found, lines=list(dict.fromkeys([found.lines[0], decided.quoted[0].line, *found.lines[1:]]))
+        )
 
     def _finding(self, step: _Step, decided: Decided) -> Finding:
         return Finding(

@@ -24,11 +24,15 @@ class Matcher:
             for question, texts in readings
             for line in texts[1:]
         ]
-        shares = [len(_runs(question) & _runs(line)) / max(1, len(_runs(question))) for question, line in pairs]
+        shares = [
+            len(_runs(question) & _runs(line)) / max(1, len(_runs(question))) for question, line in pairs
+        ]
         scores = shares
         if self.embedder and pairs:
             vectors = self.embedder.embed_passages([line for _, line in pairs])
-            scores = [float(x @ self.embedder.embed_query(q)) for x, (q, _) in zip(vectors, pairs, strict=True)]
+            scores = [
+                float(x @ self.embedder.embed_query(q)) for x, (q, _) in zip(vectors, pairs, strict=True)
+            ]
         judged = (
             Judgement(_SCALE * (score - 0.5), -1, -_SCALE, 0, 0, (0, 0), 1, margin=_SCALE * share)
             for score, share in zip(scores, shares, strict=True)

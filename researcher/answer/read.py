@@ -74,7 +74,9 @@ class Reader:
         embedder, name = (self.encoders.multilingual, "multilingual") if multilingual else (None, "letters")
         return replace(self, skimmer=Matcher(embedder), close_reader=Matcher(embedder, True), name=name)
 
-    def by_language(self, question: Question, evidence: Sequence[Evidence]) -> list[tuple[Self, list[Evidence]]]:
+    def by_language(
+        self, question: Question, evidence: Sequence[Evidence]
+    ) -> list[tuple[Self, list[Evidence]]]:
         """The English evidence and the rest, each with a reader whose scores mean something there."""
         multilingual = any(x.embedder == MULTILINGUAL_EMBEDDER.name for x in self.timeline.collections)
         prose = defaultdict(list)
@@ -99,7 +101,9 @@ class Reader:
                 if known.line.source.standing != "current" and line.source.standing == "current":
                     best[line.text] = replace(known, line=line)  # a new edition says it too
         read = self._closely(asked, list(best.values()))
-        if (polar := [each for each in read if each.is_yes_or_no]) and (checker := self.encoders.checker(self.report)):
+        if (polar := [each for each in read if each.is_yes_or_no]) and (
+            checker := self.encoders.checker(self.report)
+        ):
             odds = checker.follows([(premise(each.line), asked) for each in polar])
             affirmed = dict(zip(polar, odds, strict=True))
             read = [replace(each, affirms=affirmed.get(each)) for each in read]

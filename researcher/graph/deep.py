@@ -75,7 +75,9 @@ def _plan(state: Research, runtime: Runtime[Deep]) -> Research:
         asked, model = Question.of(state["question"]), run.model("reasoning")
         planned = planning.plan(asked, run.collections, run.encoders.tagger, model, most, step)
     steps = [Step(question=text, origin=text, local=local) for text, local in planned]
-    left_out = [_unresearched(each, "over the limit of steps: raise RESEARCHER_DEEP_STEPS") for each in steps[most:]]
+    left_out = [
+        _unresearched(each, "over the limit of steps: raise RESEARCHER_DEEP_STEPS") for each in steps[most:]
+    ]
     return {"steps": steps[:most], "findings": left_out}
 
 

@@ -82,7 +82,9 @@ class Run:
 
     def probe(self, question: Question, report: Reporter = SILENT, as_of: date | None = None) -> Probe:
         query = replace(self.query(question), as_of=self.options.as_of or as_of)
-        return probe(self.encoders, replace(self.timeline(question), day=query.day.isoformat()), query, report)
+        return probe(
+            self.encoders, replace(self.timeline(question), day=query.day.isoformat()), query, report
+        )
 
     def resolver(self) -> Resolver:
         def search(text: str, as_of: date | None) -> Probe:

@@ -93,7 +93,7 @@ def is_latin(text: str) -> bool:
 
 
 def is_english(text: str) -> bool:
-    """Judged by its letters and its small words. Text that is mostly figures or names has too few, and passes."""
+    """By its letters and its small words. Text that is mostly figures or names has too few, and passes."""
     if not is_latin(text):
         return False
     found = [word for word in words(text) if word.isalpha() and word in text]

@@ -86,7 +86,10 @@ class Encoder:
         """The scores of every token of a pair of texts, and where each text begins."""
         opening, middle, closing, second_type = self.frame()
         head, tail = [*opening, *first, *middle], [*second, *closing]
-        return self._infer([*head, *tail], [0] * len(head) + [second_type] * len(tail)), (len(opening), len(head))
+        return self._infer([*head, *tail], [0] * len(head) + [second_type] * len(tail)), (
+            len(opening),
+            len(head),
+        )
 
     def frame(self) -> tuple[list[int], list[int], list[int], int]:
         """The tokens before, between and after two texts, and the second's type."""

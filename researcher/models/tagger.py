@@ -1,4 +1,4 @@
-"""An encoder that we have tuned to read a question: what kind it is, and which of its words play what part."""
+"""An encoder tuned to read a question: what kind it is, and which of its words play what part."""
 
 import re
 from collections.abc import Iterator
@@ -24,11 +24,11 @@ CHOICES = {
     # After its own short answer: whether that is a post, and whether its holder's name is wanted.
     "holder": ("final", "post", "named"),
 }
-Mark = Literal["private", "needed", "item", "side"]
+Mark = Literal["private", "needed", "item"]
 Stretch = Literal["inner", "wanted", "kind", "cut"]
 _NAMES = [
     *(f"{choice} {option}" for choice, options in CHOICES.items() for option in options),
-    *("private", "needed", "item", "side"),
+    *("private", "needed", "item"),
     *(f"{stretch} {edge}" for stretch in ("inner", "wanted", "kind", "cut") for edge in ("start", "stop")),
 ]
 CHANNELS = {name: n for n, name in enumerate(_NAMES)}  # what it scores each token for

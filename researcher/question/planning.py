@@ -70,7 +70,7 @@ def _one_by_one(tagger: Tagger, asked: Question) -> list[str]:
 
 
 def _listed(tagger: Tagger, asked: Question, *, apart_from_names: bool = False) -> list[Span]:
-    """The tagger finds where a list begins and ends, and which "and" is within an item. The rest is cutting."""
+    """The tagger finds where a list begins and ends, and which "and" is within an item."""
     marked = tagger.read(asked.text).question.marked("item")
     if apart_from_names:
         marked = [(a, b) for a, b in marked if not any(a < x.end and x.start < b for x in asked.names)]

@@ -36,7 +36,9 @@ def probe(encoders: Encoders, timeline: Timeline, query: Query, report: Reporter
     cosines = [
         float(vector @ encoders.embedder_for(collection).embed_query(question.text))
         for collection in timeline.collections
-        for vector in collection.vectors(x.passage_id or 0 for x in first if x.collection == collection.name).values()
+        for vector in collection.vectors(
+            x.passage_id or 0 for x in first if x.collection == collection.name
+        ).values()
     ]
     said = set(content_terms(" ".join(f"{x.title} {x.file} {x.section or ''} {x.text}" for x in evidence)))
     unsaid = set(question.terms) - said

@@ -64,7 +64,9 @@ def _likeliest_first(documents: Documents, question: str) -> Documents:
     return sorted(documents, key=lambda pair: -best.get((pair[0].name, pair[1].id), 0))
 
 
-def _items(reader: Reader, collection: Collection, document: StoredDocument, query: Query) -> Iterator[Evidence]:
+def _items(
+    reader: Reader, collection: Collection, document: StoredDocument, query: Query
+) -> Iterator[Evidence]:
     if set(query.question.terms) - ASKING:
         findings = find(reader, query.question, evidence_in(reader.encoders, collection, document, query))
         answering = [(each.lines[0], each.confidence) for each in findings if each.lines]

@@ -50,7 +50,10 @@ class Registry:
         fit = {
             n: 1.0 for n, s in self.enabled.items() if s.cues and re.search(s.cues, question, re.IGNORECASE)
         }
-        if builtin.EVERY.name in self.enabled and self._encoders.tagger.read(question).choice("count") == "many":
+        if (
+            builtin.EVERY.name in self.enabled
+            and self._encoders.tagger.read(question).choice("count") == "many"
+        ):
             fit[builtin.EVERY.name] = 1.0
         if names := self._described[0]:
             cosines = self._described[1] @ self._encoders.general.embed_query(question)

@@ -12,7 +12,7 @@ from typing import Any
 from researcher.language.quantities import Quantity, find_quantities
 
 _ASKING = re.compile(
-    r"^\W*?(?:(?:please|what(?:['’]?s| is| are)|how much is|calculate|compute|work out|convert)[\s,:]+)*"
+    r"^\s*(?:(?:please|what(?:['’]?s| is| are)|how much is|calculate|compute|work out|convert)[\s,:]+)*"
     r"|(?:\s*(?:[?=!]|,? please|\.(?!\d)))*\s*$",
     re.IGNORECASE,
 )
@@ -39,7 +39,9 @@ _OPERATIONS: dict[type, Callable[..., Decimal]] = {
 _AMOUNT, _UNIT = r"(?P<amount>-?\d[\d,.]*|an?(?= )|one(?= ))", r"[^\W\d][\w°/ ]{0,30}?|°\s?\w+"
 _CONVERSIONS = (
     re.compile(rf"{_AMOUNT}\s?(?P<old>{_UNIT}) (?:in|to|into|as) (?P<new>{_UNIT})", re.IGNORECASE),
-    re.compile(rf"how many (?P<new>{_UNIT}) (?:(?:are |is )?(?:there )?in|is|are) {_AMOUNT}\s?(?P<old>{_UNIT})", re.I),
+    re.compile(
+        rf"how many (?P<new>{_UNIT}) (?:(?:are |is )?(?:there )?in|is|are) {_AMOUNT}\s?(?P<old>{_UNIT})", re.I
+    ),
 )
 # To the library these are farads, coulombs and so on.
 _EVERYDAY_UNITS = {"f": "degF", "c": "degC", "k": "kelvin", "centigrade": "degC", "kilo": "kg", "kilos": "kg"}
@@ -54,7 +56,7 @@ class Calculated:
 
 
 def calculated(question: str) -> Calculated | None:
-    if len(question) > _LONGEST:
+    if len(question) > _LONGEST or "_" in question:
         return None
     asked = _ASKING.sub("", question)
     return _sum(asked) or _conversion(asked)
@@ -100,7 +102,9 @@ def _value(node: ast.expr, figures: list[Quantity]) -> Decimal:
             first, second = _value(left, figures), _value(right, figures)
             # "80 plus 20%" is 96.
             is_share = isinstance(op, ast.Add | ast.Sub) and _is_percentage(right, figures)
-            return _OPERATIONS[type(op)](first, second * first if is_share and not _is_percentage(left, figures) else second)
+            return _OPERATIONS[type(op)](
+                first, second * first if is_share and not _is_percentage(left, figures) else second
+            )
     raise ValueError
 
 
@@ -140,15 +144,23 @@ def _conversion(asked: str) -> Calculated | None:
     if not amounts and not match["amount"].isalpha():
         return None
     value = _registry().Quantity(float(amounts[0]) if amounts else 1.0, old).to(new).magnitude
-    is_american = any(name in f"{old} {new}".split() for name in ("gallon", "pint", "quart", "fluid_ounce", "ton"))
+    is_american = any(
+        name in f"{old} {new}".split() for name in ("gallon", "pint", "quart", "fluid_ounce", "ton")
+    )
     said = f"{match['amount']} {match['old']} in {match['new']}" + " (US measure)" * is_american
-    return Calculated(said, f"{_shown(Decimal(f'{value:.{_PLACES}g}') if abs(value) < 1e5 else round(Decimal(value), 1))} {match['new']}")
+    rounded = Decimal(f"{value:.{_PLACES}g}") if abs(value) < 1e5 else round(Decimal(value), 1)
+    return Calculated(said, f"{_shown(rounded)} {match['new']}")
 
 
 def _unit(typed: str) -> Any:
     name = re.sub(r"(?i)^(?:degrees? |°\s?)", "", typed.strip())
     name = _EVERYDAY_UNITS.get(name.lower(), name)
-    for spelling in (name, name.lower(), name.lower().replace(" ", "_"), name.replace(" ", "_").upper()[:2] + "_" + name[3:]):
+    for spelling in (
+        name,
+        name.lower(),
+        name.lower().replace(" ", "_"),
+        name.replace(" ", "_").upper()[:2] + "_" + name[3:],
+    ):
         try:
             return _registry().parse_units(spelling)
         except Exception:  # its parser raises errors of many kinds

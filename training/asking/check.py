@@ -1,4 +1,4 @@
-"""Print how often the tagger is right on the lines that it was not tuned on: python -m training.asking.check"""
+"""Score the tagger on the lines that it was not tuned on: python -m training.asking.check"""
 
 from collections import defaultdict
 from statistics import mean

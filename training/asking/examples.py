@@ -20,7 +20,9 @@ class Example:
     context: str = ""
     choices: dict[str, str] = field(default_factory=dict)
     marks: dict[str, list[Span]] = field(default_factory=dict)  # in the question
-    stretches: list[tuple[str, bool, Span]] = field(default_factory=list)  # name, whether in the context, where
+    stretches: list[tuple[str, bool, Span]] = field(
+        default_factory=list
+    )  # name, whether in the context, where
 
 
 def examples(*, held_out: bool) -> Iterator[Example]:
@@ -64,8 +66,8 @@ def _list(label: str, line: str) -> Example:
 
 
 def _parts(label: str, line: str) -> Example:
-    text, items, sides = unmarked(line)
-    return Example(text, "", {"split": label}, {"item": items, "side": sides})
+    text, items, _ = unmarked(line)
+    return Example(text, "", {"split": label}, {"item": items})
 
 
 def _chain(label: str, line: str) -> Example:
@@ -75,7 +77,9 @@ def _chain(label: str, line: str) -> Example:
 
 def _varied(routes: list[list[str]], chance: random.Random) -> Iterator[tuple[str, str]]:
     """Another private name, a greeting or a second question of its kind changes no route."""
-    names = [name for kind in ("person", "invented") for name in read_names(QUESTIONS.parent / f"names/{kind}.txt")]
+    names = [
+        name for kind in ("person", "invented") for name in read_names(QUESTIONS.parent / f"names/{kind}.txt")
+    ]
     for label, line in routes:
         if old := [name for name in _bracketed(line) if name.replace(" ", "").isalpha()]:
             yield label, line.replace(f"[{old[0]}]", f"[{chance.choice(names)}]")
@@ -98,7 +102,8 @@ def _bracketed(line: str) -> list[str]:
 def _from_organisations(chance: random.Random) -> Iterator[Example]:
     """Most questions want one fact from one document, and stand alone, whatever came before them."""
     facts = {
-        name: [row for row in rows(FOLDER / name / "questions.jsonl") if "answer" in row] for name in for_tuning()
+        name: [row for row in rows(FOLDER / name / "questions.jsonl") if "answer" in row]
+        for name in for_tuning()
     }
     for n in range(_PLAIN + _UNRELATED):
         row, before = chance.sample(facts[chance.choice(sorted(facts))], 2)

@@ -1,6 +1,6 @@
 """Fit the choice between a follow-up's readings: python -m training.asking.fit_followups WORK
 
-The tagger was not tuned on these organisations. The figures are from weights fitted with each left out in turn.
+The tagger was not tuned on these organisations. The figures printed are with each left out in turn.
 """
 
 import json
@@ -103,7 +103,9 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
 def _option(candidate: Candidate, found: Probe, last: Turn, row: dict[str, Any]) -> Option:
     own, meant = set(content_terms(candidate.text)), set(content_terms(row["meant"]))
     finds_it = bool(found.best and holds(found.best.line.text, row["quote"]))
-    return Option(candidate, candidate_features(candidate, found, last), finds_it, len(own & meant) / len(own | meant))
+    return Option(
+        candidate, candidate_features(candidate, found, last), finds_it, len(own & meant) / len(own | meant)
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Fit the route: python -m training.asking.fit_route WORK
 
-The tagger was not tuned on these organisations. The figures are from weights fitted with each left out in turn.
+The tagger was not tuned on these organisations. The figures printed are with each left out in turn.
 """
 
 import json
@@ -64,7 +64,8 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
     resources = indexed(load_settings(work / name), [FOLDER / name])  # alone, since the guard sees them all
     guard = Guard(resources.settings, resources.library(), resources.encoders)
     timeline = Timeline(guard.library.own(), DAY.isoformat())
-    own = random.Random(0).sample([x for x in labelled_cases(FOLDER / name) if "links" not in x], _OWN)
+    own = [case for case in labelled_cases(FOLDER / name) if "links" not in case]
+    own = random.Random(0).sample(own, min(_OWN, len(own)))
     lines = [*lines_in(*(FOLDER / name).glob("routes.txt")), *(["RAG", case["question"]] for case in own)]
     for label, line in lines:
         marked = unmarked(line)
@@ -81,7 +82,9 @@ def _marks(guard: Guard, label: str, marked: Marked) -> dict[str, bool]:
     private, needed = ([marked.text[a:b].lower() for a, b in spans] for spans in marked[1:])
     long = [word for each in needed for word in each.split() if len(word) > 4 and word.isalpha()]
     marks = {"query has every long word": all(word in sent for word in long)}
-    return marks | ({"query is free of private terms": not any(x in sent for x in private)} if private else {})
+    return marks | (
+        {"query is free of private terms": not any(x in sent for x in private)} if private else {}
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The lines of `training/questions`: a label and its fields, with [brackets] and {braces} round some words."""
+"""The lines of `training/questions`: a label and fields, with [brackets] and {braces} round some words."""
 
 import re
 from collections.abc import Iterator

@@ -23,7 +23,11 @@ def main(work: Path, target: Path) -> None:
     data, base = json.loads((work / "tagger.json").read_text()), Base(work / "tagger-base.npz")
     network, ids, targets = Network(base, _RANK), base.tokens["ids"], data["targets"]
     head, shape = network.head, (len(network.fixed["gain"]), data["channels"])
-    for name, value in {"token": torch.zeros(shape), "whole": torch.zeros(shape), "bias": torch.zeros(shape[1])}.items():
+    for name, value in {
+        "token": torch.zeros(shape),
+        "whole": torch.zeros(shape),
+        "bias": torch.zeros(shape[1]),
+    }.items():
         head[name] = nn.Parameter(value)
 
     def loss(batch: list[int]) -> Tensor:
@@ -47,7 +51,10 @@ def _loss(scores: Tensor, target: dict[str, Any]) -> Tensor:
     # Smoothed, since its chances are weighed against what a search finds, and must not be certainties.
     lost = [functional.cross_entropy(x, torch.tensor(right), label_smoothing=0.02) for x, right in among]
     lost += [
-        functional.binary_cross_entropy_with_logits(scores[tokens, channel], torch.tensor(inside).float(), reduction="sum") / 3
+        functional.binary_cross_entropy_with_logits(
+            scores[tokens, channel], torch.tensor(inside).float(), reduction="sum"
+        )
+        / 3
         for channel, tokens, inside in target["marks"]
     ]
     return torch.stack(lost).sum()

@@ -27,7 +27,9 @@ def main(work: Path) -> None:
     if (kept := work / "trials.pickle").exists():
         trials = pickle.loads(kept.read_bytes())
     else:
-        trials = [maker.skimmed(name, case, "skimmer") for name in FOR_THE_DECISION for case in sample_of(name)]
+        trials = [
+            maker.skimmed(name, case, "skimmer") for name in FOR_THE_DECISION for case in sample_of(name)
+        ]
         kept.write_bytes(pickle.dumps(trials))
     weights = fitted(DECISION_FILE) | {by: fitted_on(maker, trials, by) for by in ("reader", "skimmer")}
     DECISION_FILE.write_text(json.dumps(weights, indent=1) + "\n", "utf-8")

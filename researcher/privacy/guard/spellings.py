@@ -84,7 +84,13 @@ def groupings_of(figure: str) -> set[str]:
 def spellings_of_day(day: date) -> set[str]:
     days = {str(day.day), f"{day:%d}", *(f"{day.day}{ending}" for ending in ("st", "nd", "rd", "th"))}
     months = {str(day.month), f"{day:%m}", f"{day:%b}", f"{day:%B}"}
-    found = {f"{day:%Y %m %d}", f"{day:%d %m %y}", f"{day:%m %d %y}", f"{day:%d.%m.%Y}", f"{day.day}.{day.month}.{day.year}"}
+    found = {
+        f"{day:%Y %m %d}",
+        f"{day:%d %m %y}",
+        f"{day:%m %d %y}",
+        f"{day:%d.%m.%Y}",
+        f"{day.day}.{day.month}.{day.year}",
+    }
     return found | {f"{a} {b} {day.year}" for d in days for m in months for a, b in ((d, m), (m, d))}
 
 

@@ -57,7 +57,9 @@ def suspects_in(encoders: Encoders, text: str, spellings: list[Spelling]) -> lis
     return [each for each in found if not is_listed(text[slice(*each.span)])]
 
 
-def unvouched(encoders: Encoders, collection: Collection, text: str, suspects: list[Suspect]) -> Iterator[Span]:
+def unvouched(
+    encoders: Encoders, collection: Collection, text: str, suspects: list[Suspect]
+) -> Iterator[Span]:
     rankings = collection.rankings(probe for each in suspects for probe in each.probes)
     collection.passages(id for each in suspects if each.is_word for p in each.probes for id, _ in rankings[p])
     for suspect in suspects:
@@ -77,7 +79,9 @@ def unvouched(encoders: Encoders, collection: Collection, text: str, suspects: l
 def _figures(text: str, marked: list[Span]) -> Iterator[Suspect]:
     """Numbers, codes and days, in any grouping or order. Small numbers and lengths of time are ordinary."""
     lengths = [(each.start, each.end) for each in find_quantities(text) if each.kind == "duration"]
-    found = [(m.span(), groupings_of(m[0])) for each in (_FIGURE, _SPACED_DIGITS) for m in each.finditer(text)]
+    found = [
+        (m.span(), groupings_of(m[0])) for each in (_FIGURE, _SPACED_DIGITS) for m in each.finditer(text)
+    ]
     found += [((start, end), {key[1:]}) for key, start, end in number_keys(text)]
     found += [((d.start, d.end), spellings_of_day(d.first)) for d in find_dates(text) if d.precision == "day"]
     for span, spellings in found:
@@ -115,7 +119,9 @@ def _words(encoders: Encoders, text: str, words: list[Spelling], marked: list[Sp
             yield Suspect(span, _phrases([text[slice(*span)]]))
         elif all(key.isalpha() and len(key) > 1 and key not in STOP_WORDS for key in keys):
             yield Suspect(span, _phrases(map(" ".join, (keys, keys[::-1]))), True, is_marked(span))
-    yield from (Suspect(span, _phrases([text[slice(*span)]])) for span in marked if text[slice(*span)].count("-") > 1)
+    yield from (
+        Suspect(span, _phrases([text[slice(*span)]])) for span in marked if text[slice(*span)].count("-") > 1
+    )
 
 
 def _phrases(spellings: Iterable[str]) -> frozenset[str]:

@@ -27,7 +27,11 @@ class Outgoing:
 def outgoing(guard: Guard, typed: str, route: Route) -> Outgoing:
     """`typed` must be the user's own words: never a document's, nor an earlier answer's."""
     private = guard.spans(typed)
-    if route != "BOTH" and _is_impersonal(typed, private) and 0 < len(read_words(typed)) <= _MOST_WORDS_AS_TYPED:
+    if (
+        route != "BOTH"
+        and _is_impersonal(typed, private)
+        and 0 < len(read_words(typed)) <= _MOST_WORDS_AS_TYPED
+    ):
         return Outgoing((typed.strip(),), ())
     hidden = private + _particulars(guard, typed, private)
     words = [x for x in read_words(blanked(typed, hidden)) if x.part in ("subject", "vague")]
@@ -54,7 +58,10 @@ def _need(guard: Guard, typed: str, words: list[Word]) -> dict[Word, float]:
     if language_of(typed) != "en" or not is_latin(typed):
         return dict.fromkeys(words, 1.0)
     chances = guard.encoders.tagger.read(typed).question.chances("needed")
-    return {x: max((c for span, c in chances.items() if overlap(span, (x.start, x.end))), default=0) for x in words}
+    return {
+        x: max((c for span, c in chances.items() if overlap(span, (x.start, x.end))), default=0)
+        for x in words
+    }
 
 
 def _particulars(guard: Guard, typed: str, private: list[Span]) -> list[Span]:
@@ -74,7 +81,9 @@ def _particulars(guard: Guard, typed: str, private: list[Span]) -> list[Span]:
     for is_name, run in groupby(words, lambda word: word.text.istitle() and word.part == "subject"):
         if is_name and likeliest_kind(encoders, name := _joined(own := list(run))) == "person":
             span = own[0].start, own[-1].end
-            found += [span] * (not is_well_known(encoders, name) and not any(overlap(span, x) for x in needed))
+            found += [span] * (
+                not is_well_known(encoders, name) and not any(overlap(span, x) for x in needed)
+            )
     kept: list[Span] = []
     for span in sorted(found, key=lambda span: span[0] - span[1]):
         is_told = any(start <= span[0] and span[1] <= end for start, end in (*private, *kept))

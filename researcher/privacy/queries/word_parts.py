@@ -58,4 +58,7 @@ def _part(key: str, language: dict[str, frozenset[str]]) -> Part:
 @cache
 def _languages() -> dict[str, dict[str, frozenset[str]]]:
     stored = tomllib.loads(Path(__file__).with_name("word_parts.toml").read_text("utf-8"))
-    return {name: {part: frozenset(words.split()) for part, words in parts.items()} for name, parts in stored.items()}
+    return {
+        name: {part: frozenset(words.split()) for part, words in parts.items()}
+        for name, parts in stored.items()
+    }

@@ -37,7 +37,9 @@ def candidates(tagger: Tagger, message: str, turns: Sequence[Turn]) -> list[Cand
             found.append(Candidate(Question.of(before).timeless, kind, leaning[kind], day))
         else:
             joined += leaning[kind]
-    found.append(Candidate(_as_sentence(f"{_as_sentence(before)} {_as_sentence(message)}"), "join", joined, as_of))
+    found.append(
+        Candidate(_as_sentence(f"{_as_sentence(before)} {_as_sentence(message)}"), "join", joined, as_of)
+    )
     best: dict[tuple[str, date | None], Candidate] = {}
     for each in sorted(found, key=lambda each: (each.kind != "alone", -each.chance)):
         best.setdefault((each.text, each.as_of), each)
@@ -67,7 +69,11 @@ def _with(text: str, cut: Span, pasted: str) -> str:
 
 def _mid_sentence(words: str) -> str:
     first = words.partition(" ")[0]
-    return words[0].lower() + words[1:] if first.istitle() and first != "I" and first.lower() in STOP_WORDS else words
+    return (
+        words[0].lower() + words[1:]
+        if first.istitle() and first != "I" and first.lower() in STOP_WORDS
+        else words
+    )
 
 
 def _as_sentence(text: str) -> str:
@@ -83,5 +89,7 @@ def _named_earlier(turns: Sequence[Turn]) -> str | None:
 def _day_of_change(last: Turn, kind: str) -> date | None:
     """The day before the last answer took effect, or the day when it will change."""
     standing = "current" if kind == "earlier" else "upcoming"
-    since = next((each.effective for each in last.sources if each.standing == standing and each.effective), None)
+    since = next(
+        (each.effective for each in last.sources if each.standing == standing and each.effective), None
+    )
     return date.fromisoformat(since) - timedelta(kind == "earlier") if since else None

@@ -58,7 +58,9 @@ class Resolver:
             return Resolved(message, message)
         # The words that say a figure or a name is the user's own may have been left behind.
         own = content_terms(f"{without_particulars(self.guard, last.resolved.typed)} {message}")
-        return Resolved(chosen.text, without(chosen.text, set(content_terms(chosen.text)) - set(own)), chosen.as_of)
+        return Resolved(
+            chosen.text, without(chosen.text, set(content_terms(chosen.text)) - set(own)), chosen.as_of
+        )
 
     def worth_trying(self, message: str, turns: Sequence[Turn]) -> list[Candidate]:
         found = candidates(self.guard.encoders.tagger, message, turns)

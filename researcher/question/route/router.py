@@ -35,7 +35,9 @@ class Decision:
     prefers_web: bool = False  # the documents join in only with a sure answer, or where the web gives none
 
 
-FALLING_BACK = Decision("WEB", "your documents don't say, and it is a public question", False, prefers_web=True)
+FALLING_BACK = Decision(
+    "WEB", "your documents don't say, and it is a public question", False, prefers_web=True
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,9 @@ def choose_route(guard: Guard, asked: Question, given: Circumstances, report: Re
     return Decision(route, reason, own_affairs, reads_documents=route != "NONE", prefers_web=route == "WEB")
 
 
-def route_features(worded: dict[str, float], found: Features, *, names_private: bool) -> dict[Route, Features]:
+def route_features(
+    worded: dict[str, float], found: Features, *, names_private: bool
+) -> dict[Route, Features]:
     """Of each route against staying local."""
     shared = found | {"": 1.0, "private": float(names_private)}
     return {
