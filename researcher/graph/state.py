@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 
 from researcher.answer.synthesis import Answerer, Synthesis
 from researcher.core.call import Confirm
-from researcher.core.events import SILENT, Reporter
+from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.requests import Options
 from researcher.core.results import Draft, Tier
@@ -15,7 +15,7 @@ from researcher.language.questions import Question
 from researcher.models.chat import ChatModel
 from researcher.privacy.guard.private_spans import Guard
 from researcher.question.followup.choosing import Resolver
-from researcher.question.probing import Probe, probe
+from researcher.question.probing import Probe, probe, probe_closely
 from researcher.question.route.router import Decision
 from researcher.resources import Resources
 from researcher.retrieval.query import Query
@@ -80,15 +80,14 @@ class Run:
     def timeline(self, question: Question) -> Timeline:
         return Timeline(self.collections, self.query(question).day.isoformat(), self.options.within)
 
-    def probe(self, question: Question, report: Reporter = SILENT, as_of: date | None = None) -> Probe:
-        query = replace(self.query(question), as_of=self.options.as_of or as_of)
-        return probe(
-            self.encoders, replace(self.timeline(question), day=query.day.isoformat()), query, report
-        )
+    def probe(self, question: Question, report: Reporter) -> Probe:
+        return probe(self.encoders, self.timeline(question), self.query(question), report)
 
     def resolver(self) -> Resolver:
         def search(text: str, as_of: date | None) -> Probe:
-            return self.probe(Question.of(text), as_of=as_of)
+            query = replace(self.query(Question.of(text)), as_of=self.options.as_of or as_of)
+            timeline = Timeline(self.collections, query.day.isoformat(), self.options.within)
+            return probe_closely(self.encoders, timeline, query)
 
         return Resolver(self.guard, search, lambda: self.model("fast"), self.report)
 

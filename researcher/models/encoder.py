@@ -42,6 +42,7 @@ class Encoder:
         self._max_tokens = model.max_tokens
         self._pool = ThreadPoolExecutor(cores())
         self._remembered = lru_cache(256)(self._embed_one)
+        self._scored = lru_cache(128)(self._infer)  # the route and the answer read the same passages
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
@@ -77,7 +78,7 @@ class Encoder:
         def run(pair: tuple[list[int], list[int]]) -> tuple[Vectors, Vectors]:
             first = [*opening, *pair[0], *middle]
             second = [*pair[1][: most - len(first) - len(closing)], *closing]
-            scores = self._infer([*first, *second], [0] * len(first) + [second_type] * len(second))
+            scores = self._scored((*first, *second), (0,) * len(first) + (second_type,) * len(second))
             return scores[0], scores[len(first) : -len(closing)]
 
         return self._map(run, pairs)
@@ -86,10 +87,8 @@ class Encoder:
         """The scores of every token of a pair of texts, and where each text begins."""
         opening, middle, closing, second_type = self.frame()
         head, tail = [*opening, *first, *middle], [*second, *closing]
-        return self._infer([*head, *tail], [0] * len(head) + [second_type] * len(tail)), (
-            len(opening),
-            len(head),
-        )
+        scores = self._infer([*head, *tail], [0] * len(head) + [second_type] * len(tail))
+        return scores, (len(opening), len(head))
 
     def frame(self) -> tuple[list[int], list[int], list[int], int]:
         """The tokens before, between and after two texts, and the second's type."""

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from researcher.answer.decide import decide
 from researcher.answer.read import Reader, Reading
 from researcher.answer.weights import Features
 from researcher.core.events import SILENT, Reporter
@@ -13,7 +14,7 @@ from researcher.retrieval.gathering import gather
 from researcher.retrieval.query import Query
 from researcher.retrieval.timeline import Timeline
 
-_SKIMMED = 5  # passages
+_SKIMMED, _READ = 5, 12  # passages
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +54,15 @@ def probe(encoders: Encoders, timeline: Timeline, query: Query, report: Reporter
             "names nowhere": float(any(unsaid.intersection(content_terms(x.text)) for x in question.names)),
         },
     )
+
+
+def probe_closely(encoders: Encoders, timeline: Timeline, query: Query) -> Probe:
+    """With what the reader makes of it, which takes twice as long."""
+    question, found = query.question, probe(encoders, timeline, query)
+    first = sorted(found.evidence, key=lambda source: -source.score)[:_READ]
+    groups = Reader.of(encoders, timeline).by_language(question, first) if first else []
+    decided = (decide(question, reader.read(question.text, question, own)) for reader, own in groups)
+    if not (best := max((x for x in decided if x.ranked), key=lambda x: x.ranked[0][0], default=None)):
+        return found
+    chance, reading = best.ranked[0]
+    return Probe(found.evidence, reading, found.features | {"best line": chance, "quoted lines": best.held})

@@ -23,7 +23,7 @@ from researcher.privacy.guard.private_spans import Guard
 from researcher.question.followup.candidates import Candidate
 from researcher.question.followup.choosing import WEIGHTS_FILE, Resolver, candidate_features
 from researcher.question.followup.turns import Resolved, Turn
-from researcher.question.probing import Probe, probe
+from researcher.question.probing import Probe, probe_closely
 from researcher.retrieval.query import Query
 from researcher.retrieval.timeline import Timeline
 from training.choice import fit_choice
@@ -36,7 +36,13 @@ class Option:
     candidate: Candidate
     features: Features
     finds_it: bool
+    is_given: bool  # and not refused
     likeness: float  # to the question that was meant
+
+    @property
+    def merit(self) -> tuple[bool, bool, float]:
+        """Any reading that finds the answer is as good as another."""
+        return self.is_given, self.finds_it, 1 if self.finds_it else self.likeness
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Trial:
     def is_best(self, option: Option) -> bool:
         if self.stands_alone:
             return option.candidate.kind == "alone"
-        return (option.finds_it, option.likeness) == max((x.finds_it, x.likeness) for x in self.options)
+        return option.merit == max(each.merit for each in self.options)
 
 
 def main(work: Path) -> None:
@@ -58,9 +64,9 @@ def main(work: Path) -> None:
         weights = _fitted([each for each in trials if each.organisation != name])
         for trial in (each for each in trials if each.organisation == name):
             chosen = max(trial.options, key=lambda each: weighed(weights, each.features))
-            marks["best line is right"].append(chosen.finds_it)
-            marks["by the wording alone"].append(trial.options[0].finds_it)
-            marks["by some reading"].append(any(each.finds_it for each in trial.options))
+            marks["right"].append(chosen.is_given)
+            marks["by the wording alone"].append(trial.options[0].is_given)
+            marks["by some reading"].append(any(each.is_given for each in trial.options))
             marks["left alone"] += [trial.is_best(chosen)] * trial.stands_alone
     print({name: round(mean(each), 3) for name, each in marks.items()})
     WEIGHTS_FILE.write_text(json.dumps(_fitted(trials), indent=1) + "\n", "utf-8")
@@ -82,7 +88,7 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
 
     def search(text: str, as_of: date | None) -> Probe:
         query = Query(Question.of(text), as_of=as_of or Question.of(text).day or DAY)
-        return probe(encoders, replace(timeline, day=query.day.isoformat()), query)
+        return probe_closely(encoders, replace(timeline, day=query.day.isoformat()), query)
 
     resolver = Resolver(guard, search, lambda: None, SILENT)
     for row in (row for file in (FOLDER / name).glob("conversations.jsonl") for row in rows(file)):
@@ -103,8 +109,13 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
 def _option(candidate: Candidate, found: Probe, last: Turn, row: dict[str, Any]) -> Option:
     own, meant = set(content_terms(candidate.text)), set(content_terms(row["meant"]))
     finds_it = bool(found.best and holds(found.best.line.text, row["quote"]))
+    is_given = finds_it and found.features.get("quoted lines", 0) > 0
     return Option(
-        candidate, candidate_features(candidate, found, last), finds_it, len(own & meant) / len(own | meant)
+        candidate,
+        candidate_features(candidate, found, last),
+        finds_it,
+        is_given,
+        len(own & meant) / len(own | meant),
     )
 
 

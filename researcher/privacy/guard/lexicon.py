@@ -25,7 +25,7 @@ def is_listed(name: str) -> bool:
     return "".join(name_words(name)) in _listed()
 
 
-def is_well_known(encoders: Encoders, name: str, sure: float = 0.6) -> bool:
+def is_well_known(encoders: Encoders, name: str, sure: float = 0.5) -> bool:
     """The classifier is wrong too often about words outside the vocabulary, so those must be listed."""
     if is_listed(name):
         return True

@@ -11,8 +11,9 @@ from researcher.language.words import is_unspaced
 
 Span = tuple[int, int]
 _MOST_JOINED = 10  # an account number, typed in groups
-_SHORTEST_PART, _SHORTEST_SLIP, _LONGEST_WORD = 5, 6, 64
+_SHORTEST_PART, _SHORTEST_SLIP, _LONGEST_WORD = 5, 5, 64
 _MOST_GROUPED = 12  # digits; a longer number is known by its end
+_SOUNDING_ALIKE = (("ph", "f"), ("ee", "i"), ("ie", "y"), ("oo", "u"), ("ou", "o"), ("ck", "k"), ("ch", "k"))
 _RUSSIAN_ENDINGS = "аеиоуыья"
 
 
@@ -59,10 +60,11 @@ def slips_of(word: str) -> set[str]:
 
 
 def near_spellings(word: str) -> set[str]:
-    """What a rare word may be a slip, a compound or another case of."""
+    """What a rare word may be a slip, a compound or another case of, or be spelled by ear."""
     endings = _RUSSIAN_ENDINGS if "а" <= word[-1] <= "я" else ""
     declined = {word[:-cut] + ending for cut in (1, 2) for ending in endings if len(word) > _SHORTEST_PART}
-    return parts_of(word) | slips_of(word) | declined
+    heard = {word.replace(*way) for pair in _SOUNDING_ALIKE for way in (pair, pair[::-1])}
+    return parts_of(word) | slips_of(word) | declined | heard
 
 
 def groupings_of(figure: str) -> set[str]:

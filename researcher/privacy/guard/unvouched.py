@@ -29,6 +29,7 @@ _SAMPLED = 12  # passages
 _TELLING_DIGITS, _RECENT_YEARS = 3, 5
 _FIGURE = re.compile(r"(?:[^\W_]+[-_])*[^\W_]*\d(?:[-./:_,]?[^\W_])*")
 _SPACED_DIGITS = re.compile(r"\d+(?:[ ./-]{1,3}\d+)+")
+_YEARS = re.compile(rf"({YEAR.pattern})(?:[-/]\d\d)?")  # a tax year too
 _ACRONYM = re.compile(r"[A-Z]{2,5}s?")
 _FAMILIAR = ("ordinary", "known")
 
@@ -95,10 +96,10 @@ def _figures(text: str, marked: list[Span]) -> Iterator[Suspect]:
 
 def _is_public_year(text: str, span: Span) -> bool:
     """One near this one, or one that ends a name: "Equality Act 2010"."""
-    if not YEAR.fullmatch(text, *span):
+    if not (year := _YEARS.fullmatch(text, *span)):
         return False
     before = text[: span[0]].split()[1:][-1:]
-    return abs(int(text[slice(*span)]) - date.today().year) <= _RECENT_YEARS or "".join(before).istitle()
+    return abs(int(year[1]) - date.today().year) <= _RECENT_YEARS or "".join(before).istitle()
 
 
 def _words(encoders: Encoders, text: str, words: list[Spelling], marked: list[Span]) -> Iterator[Suspect]:
@@ -157,7 +158,9 @@ def _is_plain(encoders: Encoders, written: str, sample: str, suspect: Suspect) -
         return is_common and written.islower() and in_lower_case > 0 and kind != "person"
     if in_lower_case:
         return is_common or kind != "person"
-    return bool(_ACRONYM.fullmatch(written)) or kind == "ordinary" or (is_common and kind == "known")
+    if is_common:
+        return bool(_ACRONYM.fullmatch(written)) or kind in _FAMILIAR
+    return bool(_ACRONYM.fullmatch(written)) or (kind == "ordinary" and not as_name)
 
 
 def _is_made_of_words(encoders: Encoders, collection: Collection, text: str, span: Span) -> bool:

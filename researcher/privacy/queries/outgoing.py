@@ -53,15 +53,26 @@ def _is_impersonal(typed: str, private: list[Span]) -> bool:
     return not private and all(word.part != "own" for word in read_words(typed))
 
 
+def _marked(guard: Guard, typed: str) -> list[Span]:
+    """What the tagger takes for the asker's own, by its place in the question."""
+    if language_of(typed) != "en" or not is_latin(typed):
+        return []
+    marked = guard.encoders.tagger.read(typed).question.marked("private")
+    return [span for span in marked if not is_well_known(guard.encoders, typed[slice(*span)])]
+
+
 def _need(guard: Guard, typed: str, words: list[Word]) -> dict[Word, float]:
     """The chance that a search needs each. The tagger knows too little of other languages to say."""
     if language_of(typed) != "en" or not is_latin(typed):
         return dict.fromkeys(words, 1.0)
     chances = guard.encoders.tagger.read(typed).question.chances("needed")
-    return {
-        x: max((c for span, c in chances.items() if overlap(span, (x.start, x.end))), default=0)
-        for x in words
-    }
+    need: dict[Word, float] = {}
+    for is_name, run in groupby(words, lambda word: word.capital):  # a name goes whole
+        own = {
+            x: max((c for at, c in chances.items() if overlap(at, (x.start, x.end))), default=0) for x in run
+        }
+        need |= dict.fromkeys(own, max(own.values())) if is_name else own
+    return need
 
 
 def _particulars(guard: Guard, typed: str, private: list[Span]) -> list[Span]:
@@ -72,11 +83,12 @@ def _particulars(guard: Guard, typed: str, private: list[Span]) -> list[Span]:
     for each in find_quantities(typed):
         span = each.start, each.end
         in_digits = any(map(str.isdigit, typed[slice(*span)])) and not YEAR.fullmatch(typed, *span)
-        if each.kind in ("amount", "percentage") or (in_digits and not any(overlap(span, x) for x in needed)):
+        names_something = each.kind != "duration" and any(overlap(span, x) for x in needed)
+        if each.kind in ("amount", "percentage") or (in_digits and not names_something):
             found.append(span)
     codes = ((start, end) for kind, start, end in find_forms(typed) if kind == "identifier")
     found += [span for span in codes if not any(overlap(span, each) for each in needed)]
-    found += tagged.marked("private") if language_of(typed) == "en" else []
+    found += _marked(guard, typed)
     words = read_words(blanked(typed, private))
     for is_name, run in groupby(words, lambda word: word.text.istitle() and word.part == "subject"):
         if is_name and likeliest_kind(encoders, name := _joined(own := list(run))) == "person":

@@ -17,7 +17,7 @@ _MOST_CHARS = 400  # of the question before
 @dataclass(frozen=True, slots=True)
 class Candidate:
     text: str
-    kind: str  # one of the tagger's leanings
+    kind: str  # one of the tagger's leanings, or "titled"
     chance: float  # by the wording alone
     as_of: date | None = None
 
@@ -44,6 +44,13 @@ def candidates(tagger: Tagger, message: str, turns: Sequence[Turn]) -> list[Cand
     for each in sorted(found, key=lambda each: (each.kind != "alone", -each.chance)):
         best.setdefault((each.text, each.as_of), each)
     return sorted(best.values(), key=lambda each: -each.chance)
+
+
+def in_last_document(message: str, last: Turn, chance: float) -> list[Candidate]:
+    """The message, put to the document that gave the last answer."""
+    titles = [each.title for each in last.sources[:1] if each.path and content_terms(each.title)]
+    texts = (f"{message.rstrip('?. ')}, in the {title.removeprefix('The ')}" for title in titles)
+    return [Candidate(_as_sentence(text), "titled", chance, last.resolved.as_of) for text in texts]
 
 
 def _pasted(tags: Tags, before: str, other: str | None) -> Iterator[tuple[str, str, float]]:

@@ -16,7 +16,7 @@ from researcher.language.words import content_terms
 from researcher.models.chat import ChatModel
 from researcher.privacy.guard.private_spans import Guard
 from researcher.privacy.queries.outgoing import without_particulars
-from researcher.question.followup.candidates import Candidate, candidates
+from researcher.question.followup.candidates import Candidate, candidates, in_last_document
 from researcher.question.followup.turns import Resolved, Turn
 from researcher.question.probing import Probe
 from researcher.retrieval.query import without
@@ -64,7 +64,9 @@ class Resolver:
 
     def worth_trying(self, message: str, turns: Sequence[Turn]) -> list[Candidate]:
         found = candidates(self.guard.encoders.tagger, message, turns)
-        return [each for n, each in enumerate(found[:_MOST_TRIED]) if not n or each.chance > _LEAST_CHANCE]
+        leaning = 1 - next(each.chance for each in found if each.kind == "alone")
+        first, *rest = *found[:_MOST_TRIED], *in_last_document(message, turns[-1], leaning)
+        return [first, *(each for each in rest if each.chance > _LEAST_CHANCE)]
 
     def _proposed(self, message: str, last: Turn) -> str | None:
         """A chat model's reading, unless it brings words of its own or only repeats the last question."""
@@ -88,5 +90,9 @@ def candidate_features(candidate: Candidate, found: Probe, last: Turn) -> Featur
     return found.features | {
         "wording": math.log(candidate.chance),
         candidate.kind: 1.0,
+        "one word at most": float(len(set(content_terms(candidate.text))) < 2),
+        "repeats the last answer": float(
+            bool(found.best and last.short and last.short in found.best.line.plain)
+        ),
         f"{'alone' if candidate.kind == 'alone' else 'leaning'}, in the same document": stays,
     }
