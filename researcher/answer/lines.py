@@ -35,9 +35,9 @@ def lines_of(source: Evidence) -> list[Line]:
 
 
 def heading_of(source: Evidence, parties: Iterable[str] = ()) -> str:
-    """Where the text stands, with whatever the file's name and its parties add to the title."""
+    """Where the text stands, with whatever its parties and the file's name add to the title."""
     known = set(words(source.title))
-    names = words(" ".join([*sorted(parties), PurePosixPath(source.file or "").stem]))
+    names = words(" ".join([source.about, *sorted(parties), PurePosixPath(source.file or "").stem]))
     added = " ".join(list(dict.fromkeys(name for name in names if name not in known))[:8])
     headings = [each for each in (source.section or "").split(" > ") if each and each != source.title]
     title = source.title[:100] + (f" ({added})" if added else "")

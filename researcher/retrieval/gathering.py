@@ -30,9 +30,9 @@ def gather(
 def gather_further(
     encoders: Encoders, collections: Sequence[Collection], query: Query, left: Question
 ) -> list[Evidence]:
-    """For what is left of the query after a link of a chain, in the same documents and on the same day."""
+    """For what is left of the query after a link of a chain, on the same day, and with the same `within`."""
     further = replace(query, question=left, as_of=query.day, k=_LEAST_READ // 2)
-    return candidates(encoders, _allowed(collections, query.question, query.within), further)
+    return candidates(encoders, _allowed(collections, left, query.within), further)
 
 
 def _allowed(

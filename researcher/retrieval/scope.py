@@ -21,6 +21,7 @@ _SURE = 1.2  # in terms that each fit one document alone
 _DISTINCTIVE = 0.25
 _SHORTLIST, _MOST_DOCUMENTS = 60, 6
 _SHARPNESS = 4
+_HEAD_TERMS = 40  # a letterhead, or a block of parties
 _KINDS = frozenset(terms("agreement contract policy lease report document guide manual handbook minutes"))
 _CONTRACTS = frozenset(terms("agreement contract lease"))
 
@@ -29,6 +30,7 @@ _CONTRACTS = frozenset(terms("agreement contract lease"))
 class Scope:
     strength: dict[int, float] = field(default_factory=dict)  # by document, from 0 to 1, the likeliest first
     rest: Question | None = None  # the question without the words that name them
+    heads: dict[int, set[str]] = field(default_factory=dict)  # its terms that are in each one's first lines
 
 
 def named_documents(collection: Collection, question: Question, allowed: Many[int] | None) -> Scope:
@@ -55,7 +57,8 @@ def named_documents(collection: Collection, question: Question, allowed: Many[in
     likeliest = [id for id in strength if sums[id] >= 0.9 * best]
     distinctive = {term for id in likeliest for term, worth in scores[id].items() if worth >= _DISTINCTIVE}
     rest = _rest(question.text, distinctive, {term for id in likeliest for term in scores[id]})
-    return Scope(strength, question.part(rest if content_terms(rest) else None))
+    heads = {id: asked.intersection(known[id].opening[:_HEAD_TERMS]) for id in known}
+    return Scope(strength, question.part(rest if content_terms(rest) else None), heads)
 
 
 def files_named(collection: Collection, question: Question) -> set[int]:
@@ -95,14 +98,15 @@ def kinds_like(term: str) -> frozenset[str]:
     return _CONTRACTS if term in _CONTRACTS else frozenset([term])
 
 
-def names_borne(collection: Collection, question: Question, document_id: int) -> str:
-    """The question's names that are in the document's title or are its parties.
+def names_borne(collection: Collection, question: Question, document_id: int, scope: Scope) -> str:
+    """The question's names that are in the document's title or first lines, or are its parties.
 
     Its clauses need not repeat them.
     """
     document = collection.documents.get(document_id)
     parties = collection.catalogue.parties.get(document_id, frozenset())
     borne = set(terms(f"{document.title} {document.file} {' '.join(parties)}")) if document else set()
+    borne |= scope.heads.get(document_id, set())
     names = [part for name in question.names for part in name.parts if set(content_terms(part)) <= borne]
     # A party is known by its first word in any letter case.
     firsts = {party.partition(" ")[0] for party in parties}
