@@ -1,8 +1,8 @@
 """One loop of at most three steps: read, and where what is found is only a bridge, ask again with it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from researcher.answer.decide import Decided, decide, span_of
@@ -13,9 +13,13 @@ from researcher.core.evidence import Evidence
 from researcher.core.results import SURE
 from researcher.language.questions import Question
 from researcher.language.words import content_terms, terms
+from researcher.models.tagger import Tags
 from researcher.retrieval.query import without
 
 _MOST_STEPS = 3
+_MOST_READS = 5  # over all the ways on that are tried
+_HOLDING = 4  # passages that name a post are read for its holder
+Link = tuple[float, Reading]
 
 
 class Further(NamedTuple):
@@ -32,13 +36,18 @@ class _Step(NamedTuple):
     links: tuple[Line, ...] = ()
     strength: float = 1.0  # of the weakest of those
 
+    def then(self, link: Link, asked: str, wanted: Question | None = None) -> "_Step":
+        links, strength = (*self.links, link[1].line), min(self.strength, link[0])
+        return _Step(asked, wanted or Question.of(asked, divided=False), links, strength)
+
 
 def followed(
     reader: Reader, question: Question, evidence: Sequence[Evidence], further: Further | None, in_part: bool
 ) -> Finding:
-    chains = [_Chain(each, further, in_part) for each, _ in reader.by_language(question, evidence)]
-    groups = (own for _, own in reader.by_language(question, evidence))
-    found = [chain.follow(question, own) for chain, own in zip(chains, groups, strict=True)]
+    found = [
+        _Chain(each, further if each.marks_words else None, in_part).follow(question, own)
+        for each, own in reader.by_language(question, evidence)
+    ]
     skimmed = [each for row in zip_longest(*(x.skimmed for x in found)) for each in row if each]
     return replace(max(found, key=lambda each: each.confidence or 0, default=Finding()), skimmed=skimmed)
 
@@ -53,89 +62,81 @@ class _Chain:
     reader: Reader
     further: Further | None
     in_part: bool
+    best: Finding = field(default_factory=Finding)
+    likeliest: float = 0.0  # the chance of that one's weakest line
     skimmed: list[Reading] = field(default_factory=list)
     chances: dict[str, float] = field(default_factory=dict)
 
     def follow(self, question: Question, evidence: Sequence[Evidence]) -> Finding:
-        best, likeliest = Finding(), 0.0
-        step: _Step | None = _Step(question.text, question)
-        while step:
-            decided = self._read(step, evidence)
-            if decided.quoted and (chance := min(step.strength, decided.ranked[0][0])) > likeliest:
-                best, likeliest = self._finding(step, decided), chance
-            may_go_on = self.further and likeliest < SURE and len(step.links) + 1 < _MOST_STEPS
-            step = self._next(step, decided) if may_go_on else None
-            evidence = self._search(step) if step else []
-        return replace(self._with_holder(question, best), skimmed=self.skimmed, chances=self.chances)
+        for step, decided in islice(self._walk(_Step(question.text, question), evidence), _MOST_READS):
+            is_new = decided.quoted and all(x.text != decided.quoted[0].line.text for x in step.links)
+            if is_new and (chance := min(step.strength, decided.ranked[0][0])) > self.likeliest:
+                self.best, self.likeliest = self._finding(step, decided), chance
+            if self.likeliest >= SURE:
+                break
+        return replace(self._with_holder(question, self.best), skimmed=self.skimmed, chances=self.chances)
 
-    def _read(self, step: _Step, evidence: Sequence[Evidence]) -> Decided:
+    def _walk(self, step: _Step, evidence: Sequence[Evidence]) -> Iterator[tuple[_Step, Decided]]:
         read = self.reader.read(step.asked, step.wanted, evidence)
         decided = decide(step.wanted, read, in_part=self.in_part)
         self.skimmed = [each for row in zip_longest(read.skimmed, self.skimmed) for each in row if each]
-        self.chances = {
-            x.line.text: min(step.strength, chance) for chance, x in decided.ranked
-        } | self.chances
-        return decided
+        self.chances = {x.line.text: min(step.strength, c) for c, x in decided.ranked} | self.chances
+        yield step, decided
+        if self.further and len(step.links) + 1 < _MOST_STEPS:
+            for onward in self._ways_on(step, decided, self.further):
+                if onward.strength > self.likeliest:
+                    yield from self._walk(onward, self._search(onward))
 
-    def _search(self, step: _Step) -> list[Evidence]:
-        return self.further.search(step.wanted) if self.further else []
+    def _ways_on(self, step: _Step, decided: Decided, further: Further) -> Iterator[_Step]:
+        """By a thing that the question describes, by a line that leads on, or as a chat model proposes."""
+        is_plain = step.asked == step.wanted.text
+        describes = is_plain and self._tags(step.asked).choice("steps") == "chain"
+        if describes:
+            yield from self._by_description(step)
+        if decided.link:
+            yield self._by_link(step, decided.link)
+        if not (describes or self.best.lines or step.links):  # it may call something by a name of its own
+            yield from (each for each in self._by_description(step) if each.strength >= SURE)
+        if not self.best.lines:
+            proposed = further.propose(step.asked, [reading.line for _, reading in decided.ranked])
+            if proposed and (link := self._bridge(proposed, step)):
+                yield self._by_link(step, link)
 
-    def _aside(self, text: str) -> Decided:
-        """A smaller question, whose lines are no answers to the one that was asked."""
-        step = _Step(text, Question.of(text, divided=False))
-        return decide(step.wanted, self.reader.read(text, step.wanted, self._search(step)))
+    def _by_description(self, step: _Step) -> Iterator[_Step]:
+        text = step.asked
+        start, end = next(self._tags(text).question.stretches("inner"))[1]
+        if start < end and (link := self._bridge(f"Which is {text[start:end]}?", step)):
+            yield step.then(link, f"{text[:start]}{span_of(link[1])}{text[end:]}")
 
-    def _next(self, step: _Step, decided: Decided) -> _Step | None:
-        """By a thing that the question describes, a line that leads on, or a chat model's proposal."""
-        tags = self.reader.encoders.tagger.read(step.wanted.text)
-        if self.reader.marks_words and step.asked == step.wanted.text and tags.choice("steps") == "chain":
-            start, end = next(tags.question.stretches("inner"))[1]
-            if start < end and (link := self._bridge(INNER.format(step.asked[start:end]), step)):
-                text = f"{step.asked[:start]}{span_of(link[1])}{step.asked[end:]}"
-                return _after(step, link, text, Question.of(text, divided=False))
-        link = decided.link
-        if not link and not decided.quoted and self.further and self.reader.marks_words:
-            proposed = self.further.propose(step.asked, [reading.line for _, reading in decided.ranked])
-            link = self._bridge(proposed, step) if proposed else None
-        if not link:
-            return None
+    def _by_link(self, step: _Step, link: Link) -> _Step:
         line, name = link[1].line.plain, span_of(link[1])
-        if self.reader.encoders.tagger.read(step.wanted.text, name).choice("holder") != "final":
-            return _after(step, link, f"Who is {name}?", Question.of(f"Who is {name}?"))
-        return _after(step, link, f"{step.asked} {line}", what_is_left(step.wanted, line, name))
+        if self._tags(step.wanted.text, name).choice("holder") != "final":
+            return step.then(link, f"Who is {name}?")
+        return step.then(link, f"{step.asked} {line}", what_is_left(step.wanted, line, name))
 
-    def _bridge(self, inner: str, step: _Step) -> tuple[float, Reading] | None:
-        """The likeliest line that answers it with a name which the question lacks."""
-        decided = self._aside(inner)
-        found = [x for x in decided.leads if set(content_terms(span_of(x[1]))) - set(step.wanted.terms)]
-        return next(iter(found), None)
+    def _bridge(self, inner: str, step: _Step) -> Link | None:
+        """The likeliest line that answers a smaller question with a name which the step lacks."""
+        aside = _Step(inner, Question.of(inner, divided=False))
+        leads = decide(aside.wanted, self.reader.read(inner, aside.wanted, self._search(aside))).leads
+        known = set(step.wanted.terms)
+        return next((x for x in leads if set(content_terms(span_of(x[1]))) - known), None)
 
     def _with_holder(self, question: Question, found: Finding) -> Finding:
         """An answer that is a post comes with whoever holds it."""
         if not (self.further and found.short) or len(found.links) + 1 >= _MOST_STEPS:
             return found
-        wanted = self.reader.encoders.tagger.read(question.text, found.short).choice("holder")
-        if wanted == "final":
+        if (wanted := self._tags(question.text, found.short).choice("holder")) == "final":
             return found
-        step = _Step(
-            text := f"Who is {found.short}?",
-            Question.of(text),
-            (*found.links, found.lines[0]),
-            found.confidence or 0,
-        )
+        text = f"Who is {found.short}?"
+        step = _Step(text, Question.of(text), (*found.links, found.lines[0]), found.confidence or 0)
         holding = [x for x in self._search(step) if set(step.wanted.terms) <= set(terms(x.text))][:_HOLDING]
         decided = decide(step.wanted, self.reader.read(text, step.wanted, holding))
-        if (
-            not decided.quoted
-            or self.reader.encoders.tagger.read(question.text, decided.short or "").choice("holder")
-            != "final"
-        ):
+        if not decided.quoted or self._tags(question.text, decided.short or "").choice("holder") != "final":
             return found
         if wanted == "named":
             return self._finding(step, decided)
-        return replace(
-            found, lines=list(dict.fromkeys([found.lines[0], decided.quoted[0].line, *found.lines[1:]]))
-        )
+        first, *rest = found.lines
+        return replace(found, lines=list(dict.fromkeys([first, decided.quoted[0].line, *rest])))
 
     def _finding(self, step: _Step, decided: Decided) -> Finding:
         return Finding(
@@ -146,10 +147,8 @@ class _Chain:
             confidence=min(step.strength, decided.confidence),
         )
 
+    def _search(self, step: _Step) -> list[Evidence]:
+        return self.further.search(step.wanted) if self.further else []
 
-def _after(step: _Step, link: tuple[float, Reading], asked: str, wanted: Question) -> _Step:
-    return _Step(asked, wanted, (*step.links, link[1].line), min(step.strength, link[0]))
-
-
-INNER = "Who is {}?"
-_HOLDING = 4
+    def _tags(self, question: str, answer: str = "") -> Tags:
+        return self.reader.encoders.tagger.read(question, answer)

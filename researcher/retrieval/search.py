@@ -80,7 +80,9 @@ def _fused(
         Hit(collection.as_evidence(p), sum(signals[id].values()), tuple(signals[id].items()))
         for id, p in collection.passages(best).items()
     ]
-    borne = {id: names_borne(collection, query.question, id, scope) for id in {hit.document_id for hit in hits}}
+    borne = {
+        id: names_borne(collection, query.question, id, scope) for id in {hit.document_id for hit in hits}
+    }
     return best_first(replace(hit, about=borne[hit.document_id]) for hit in hits)
 
 
