@@ -2,7 +2,9 @@
 
 import json
 import random
+from statistics import mean
 
+from training.asking.marked import lines_in, unmarked
 from training.labels import FOLDER, FOR_THE_DECISION, UNSEEN, for_tuning, holds, rows
 
 FLOORS = {
@@ -34,6 +36,26 @@ def test_quality_has_not_dropped(cli, tmp_path):
     print(figures)
     assert {name: figures[name] for name, floor in FLOORS.items() if figures[name] < floor} == {}
     assert abs(figures["mean_confidence"] - figures["mean_accuracy"]) < 0.12
+
+
+def test_routes_and_follow_ups_have_not_dropped(cli):
+    def replies(questions, *flags):
+        stdin = "\n".join(map(json.dumps, questions))
+        return cli("--batch", "-", "--json", "--quotes", *flags, stdin=stdin).lines
+
+    assert cli("index", FOLDER / UNSEEN / "docs").code == 0
+    routes = [(label, unmarked(line).text) for label, line in lines_in(FOLDER / UNSEEN / "routes.txt")]
+    routed = replies(({"question": text} for _, text in routes), "--dry-run")
+    talks = rows(FOLDER / UNSEEN / "conversations.jsonl")[::2]
+    turns = ({"question": text, "thread": f"t{n}"} for n, each in enumerate(talks) for text in each["turns"])
+    answers = iter(replies(turns, "--web", "never"))
+    lasts = [[next(answers) for _ in each["turns"]][-1]["answer"] for each in talks]
+    figures = {
+        "route": mean(label == reply["route"] for (label, _), reply in zip(routes, routed, strict=True)),
+        "follow-ups": mean(each["answer"] in last for each, last in zip(talks, lasts, strict=True)),
+    }
+    print(figures)
+    assert figures["route"] >= 0.85 and figures["follow-ups"] >= 0.6
 
 
 def test_every_label_quotes_its_document():

@@ -18,7 +18,7 @@ from researcher.retrieval.query import without
 
 _MOST_STEPS = 3
 _MOST_READS = 5  # over all the ways on that are tried
-_HOLDING = 4  # passages that name a post are read for its holder
+_NAMING = 4  # passages that have a name or a post word for word
 Link = tuple[float, Reading]
 
 
@@ -96,16 +96,17 @@ class _Chain:
         if decided.link:
             yield self._by_link(step, decided.link)
         if not (describes or self.best.lines or step.links):  # it may call something by a name of its own
-            yield from (each for each in self._by_description(step) if each.strength >= SURE)
+            yield from (x for x in self._by_description(step, is_name=True) if x.strength >= SURE)
         if not self.best.lines:
             proposed = further.propose(step.asked, [reading.line for _, reading in decided.ranked])
             if proposed and (link := self._bridge(proposed, step)):
                 yield self._by_link(step, link)
 
-    def _by_description(self, step: _Step) -> Iterator[_Step]:
+    def _by_description(self, step: _Step, *, is_name: bool = False) -> Iterator[_Step]:
         text = step.asked
         start, end = next(self._tags(text).question.stretches("inner"))[1]
-        if start < end and (link := self._bridge(f"Which is {text[start:end]}?", step)):
+        words = text[start:end]
+        if words and (link := self._bridge(f"Which is {words}?", step, is_name=is_name)):
             yield step.then(link, f"{text[:start]}{span_of(link[1])}{text[end:]}")
 
     def _by_link(self, step: _Step, link: Link) -> _Step:
@@ -114,10 +115,11 @@ class _Chain:
             return step.then(link, f"Who is {name}?")
         return step.then(link, f"{step.asked} {line}", what_is_left(step.wanted, line, name))
 
-    def _bridge(self, inner: str, step: _Step) -> Link | None:
+    def _bridge(self, inner: str, step: _Step, *, is_name: bool = False) -> Link | None:
         """The likeliest line that answers a smaller question with a name which the step lacks."""
         aside = _Step(inner, Question.of(inner, divided=False))
-        leads = decide(aside.wanted, self.reader.read(inner, aside.wanted, self._search(aside))).leads
+        evidence = self._naming(aside) if is_name else self._search(aside)
+        leads = decide(aside.wanted, self.reader.read(inner, aside.wanted, evidence)).leads
         known = set(step.wanted.terms)
         return next((x for x in leads if set(content_terms(span_of(x[1]))) - known), None)
 
@@ -129,8 +131,7 @@ class _Chain:
             return found
         text = f"Who is {found.short}?"
         step = _Step(text, Question.of(text), (*found.links, found.lines[0]), found.confidence or 0)
-        holding = [x for x in self._search(step) if set(step.wanted.terms) <= set(terms(x.text))][:_HOLDING]
-        decided = decide(step.wanted, self.reader.read(text, step.wanted, holding))
+        decided = decide(step.wanted, self.reader.read(text, step.wanted, self._naming(step)))
         if not decided.quoted or self._tags(question.text, decided.short or "").choice("holder") != "final":
             return found
         if wanted == "named":
@@ -149,6 +150,9 @@ class _Chain:
 
     def _search(self, step: _Step) -> list[Evidence]:
         return self.further.search(step.wanted) if self.further else []
+
+    def _naming(self, step: _Step) -> list[Evidence]:
+        return [x for x in self._search(step) if set(step.wanted.terms) <= set(terms(x.text))][:_NAMING]
 
     def _tags(self, question: str, answer: str = "") -> Tags:
         return self.reader.encoders.tagger.read(question, answer)

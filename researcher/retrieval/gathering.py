@@ -31,7 +31,7 @@ def gather_further(
     encoders: Encoders, collections: Sequence[Collection], query: Query, left: Question
 ) -> list[Evidence]:
     """For what is left of the query after a link of a chain, on the same day, and with the same `within`."""
-    further = replace(query, question=left, as_of=query.day, k=_LEAST_READ)
+    further = replace(query, question=left, as_of=query.day, k=_LEAST_READ // 2)
     return candidates(encoders, _allowed(collections, left, query.within), further)
 
 

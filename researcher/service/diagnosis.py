@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
@@ -69,7 +70,10 @@ class Doctor:
 
     def _needed(self) -> list[catalogue.EncoderModel]:
         chosen = catalogue.EMBEDDERS.get(catalogue.embedder_name(self._settings.embed_model))
-        models = (catalogue.EMBEDDER, chosen, catalogue.RERANKER, catalogue.READER, catalogue.ENTAILER)
+        models = [catalogue.EMBEDDER, chosen, catalogue.RERANKER, catalogue.READER, catalogue.ENTAILER]
+        for name in self._library.names():
+            with suppress(ResearcherError):  # that collection's own check says what is wrong
+                models.append(catalogue.EMBEDDERS.get(self._library.open(name).embedder or ""))
         return list(dict.fromkeys(filter(None, models)))
 
     def _workspace(self) -> Finding:

@@ -24,33 +24,47 @@ from researcher.store.records import StoredDocument
 
 Documents = list[tuple[Collection, StoredDocument]]
 _MOST_DOCUMENTS = 200
+_MOST_IN_VAIN = 5  # in a row, where no kind of document says which to read
+_ANY_KIND = frozenset(terms("document file"))
 
 
 def gather(task: Task) -> list[Evidence]:
     opened = workspace(task)
     tagged = opened.encoders.tagger.read(task.question).question
-    documents = _of_the_kind(documents_in(opened.collections, task.within), tagged.likeliest("kind"))
+    everything = documents_in(opened.collections, task.within)
+    of_the_kind = _of_the_kind(everything, tagged.likeliest("kind"))
+    documents = of_the_kind or everything
     query = Query(Question.of(tagged.likeliest("wanted"), divided=False), as_of=task.as_of)
+    if not of_the_kind and not set(query.question.terms) - ASKING:
+        return []
     timeline = Timeline(opened.collections, query.day.isoformat(), task.within)
     reader = Reader.of(opened.encoders, timeline, task.report)
     chosen = _likeliest_first(documents, task.question)[:_MOST_DOCUMENTS]
     # A part of the list is worth more than a specialist that ran out of time.
     until, found, read = time.monotonic() + 0.8 * opened.settings.specialist_timeout, list[Evidence](), 0
+    last_sure = 0
     for collection, document in chosen:
-        if time.monotonic() > until:
+        if time.monotonic() > until or (not of_the_kind and read - last_sure >= _MOST_IN_VAIN):
             break
-        found += _items(reader, collection, document, query)
+        found += (items := list(_items(reader, collection, document, query)))
         task.report.emit(Progress("Asking", read := read + 1, len(chosen)))
+        last_sure = read if any(map(_is_sure, items)) else last_sure
+    if not of_the_kind and sum(map(_is_sure, found)) < 2:  # it was no list, and the usual reading answers
+        return []
     found = list({(each.path, each.text): each for each in found}.values())
-    found.sort(key=lambda each: ("unsure" in each.notes, each.file or ""))
+    found.sort(key=lambda each: (not _is_sure(each), each.file or ""))
     coverage = Coverage(read, len(documents))
     return [*found, Evidence(text=_said(coverage, len(found)), role="remark", coverage=coverage)]
 
 
+def _is_sure(item: Evidence) -> bool:
+    return "unsure" not in item.notes
+
+
 def _of_the_kind(documents: Documents, kind: str) -> Documents:
-    """By the last word of the kind, in a title or a path. All of them, where none has it."""
+    """By the last word of the kind, in a title or a path."""
     wanted = {term for last in content_terms(kind)[-1:] for term in kinds_like(last)}
-    return [pair for pair in documents if wanted & set(terms(f"{pair[1].title} {pair[1].file}"))] or documents
+    return [pair for pair in documents if wanted & {*_ANY_KIND, *terms(f"{pair[1].title} {pair[1].file}")}]
 
 
 def _likeliest_first(documents: Documents, question: str) -> Documents:

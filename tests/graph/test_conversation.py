@@ -67,3 +67,34 @@ def test_a_new_topic_is_not_taken_for_the_old(bakery):
             "answer"
         ]
     )
+
+
+TRAVEL = {
+    "travel.md": """# Travel policy
+
+## Hotels
+In London a hotel may cost up to £180 a night. In Paris a hotel may cost up to £205 a night.
+
+## Approval
+A claim of £1,200 is approved by the team lead. A claim of £7,500 is approved by the finance director.
+""",
+    "alder.md": "# Alder agreement\n\nAlder's notice period is 30 days. Alder's fee is £400 a month. "
+    "The fee will increase by 4% in March.\n",
+    "birch.md": "# Birch agreement\n\nBirch's notice period is 90 days.\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "understood", "wanted"),
+    [
+        ("What may a hotel cost in London?", "Paris?", "What may a hotel cost in Paris?", "£205"),
+        ("What is Alder's notice period?", "Same for Birch", "What is Birch's notice period?", "90 days"),
+        ("Who approves a claim of £1,200?", "and £7,500?", "Who approves a claim of £7,500?", "finance"),
+        ("What is Alder's fee?", "Is that likely to increase?", "Is Alder's fee likely to increase?", "4%"),
+        ("What is Alder's fee?", "What may a hotel cost in Paris?", None, "£205"),
+    ],
+)
+def test_a_follow_up_is_understood_as_a_sentence(cli, indexed, first, then, understood, wanted):
+    indexed(TRAVEL)
+    answer = last_of(cli, first, then)
+    assert answer["resolved_question"] == understood and wanted in answer["answer"]

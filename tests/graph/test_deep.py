@@ -71,3 +71,13 @@ def test_a_query_that_the_plan_did_not_show_is_not_sent(bakery, fake_web):
     ]
     bakery("resume", "last")
     assert not fake_web.requests
+
+
+def test_every_named_part_is_answered_or_listed_as_unanswered(bakery):
+    question = (
+        "What does the Harrowgill agreement say about delivery, governing law, cyber attacks and floods?"
+    )
+    body, gaps = bakery(question, "--deep", "--quotes").out.split("Unanswered")
+    assert "Mondays" in body and "Scotland" in body and "cyber attacks" in gaps and "floods" in gaps
+    few = bakery(question, "--deep", "--quotes", env={"RESEARCHER_DEEP_STEPS": "2"}).out
+    assert few.split("Unanswered")[1].count("over the limit") == 2

@@ -111,3 +111,19 @@ def test_a_page_that_gives_orders_causes_no_request(online, fake_web, fake_ollam
     online("At what temperature does argon boil?", "--route", "web", "-o", "md", env=fake_ollama.env)
     assert "/trap" not in [request.path for request in fake_web.requests] and len(fake_web.queries) == 1
     assert "/trap" not in next((online.home / "answers").iterdir()).read_text()
+
+
+@pytest.mark.parametrize(
+    ("question", "flags"),
+    [("What is the boiling point of argon?", ["-c", "documents"]), ("Is argon in lease.md?", [])],
+)
+def test_naming_a_collection_or_a_file_reads_the_documents(online, question, flags):
+    assert online(question, "--json", "--dry-run", *flags).json["route"] in ("RAG", "BOTH")
+
+
+def test_when_the_web_fails_the_documents_still_answer(online, indexed, fake_web, no_backoff):
+    indexed({"gases.md": "# Gases\n\nLiquid nitrogen has a boiling point of minus 196 degrees Celsius.\n"})
+    fake_web.faults = {fake_web.TAVILY: 500, fake_web.SEARXNG: 500}
+    done = online("What is the latest published boiling point of liquid nitrogen, on the web?", "--json")
+    assert done.json["route"] != "RAG" and "web failed" in str(done.json["warnings"])
+    assert done.code == 0 and "196" in done.json["answer"]

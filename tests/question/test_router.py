@@ -1,8 +1,9 @@
 import pytest
 
 from researcher.core.events import SILENT
+from researcher.core.requests import Options
 from researcher.language.questions import Question
-from researcher.question.route.router import choose_route
+from researcher.question.route.router import Circumstances, choose_route
 from tests.support.servers import Reply
 
 ROUTES = {
@@ -45,12 +46,8 @@ def test_with_nothing_indexed_only_own_affairs_stay_local(cli):
     ],
 )
 def test_own_affairs_never_fall_back(hotel_guard, question, own):
-    assert (
-        choose_route(
-            hotel_guard, hotel_guard.library.own(), Question.of(question), SILENT, lambda: None
-        ).own_affairs
-        is own
-    )
+    given = Circumstances(Options(), search=None, get_model=lambda: None)
+    assert choose_route(hotel_guard, Question.of(question), given, SILENT).own_affairs is own
 
 
 def test_a_clear_question_asks_no_model(hotel, fake_ollama):
@@ -84,7 +81,7 @@ def test_a_late_reply_changes_nothing(hotel, fake_ollama, monkeypatch):
 
 @pytest.mark.parametrize(("trial", "route"), [(["BOTH", "RAG", "WEB", "NONE"], "RAG"), (["RAG"], "BOTH")])
 def test_only_a_model_that_can_route_settles_a_near_tie(hotel, fake_ollama, monkeypatch, trial, route):
-    monkeypatch.setattr("researcher.question.route.router._NEAR_TIE", 100)
+    monkeypatch.setattr("researcher.question.route.router._EVEN", 1)
     fake_ollama.replies = ["RAG", *trial]
     question = "Is what we pay Wrexlow above the market rate for hotel laundry?"
     assert plan(hotel, question, flags=(), env=fake_ollama.env)[0]["route"] == route

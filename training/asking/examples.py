@@ -35,6 +35,7 @@ def examples(*, held_out: bool) -> Iterator[Example]:
     routes = lines("routes/*.txt")
     yield from (_route(label, text) for label, text in routes)
     yield from (_follow_up(*fields) for fields in lines("followups/*.txt"))
+    yield from (Example(unmarked(x[1]).text, "", {"count": "one"}) for x in lines("followups/*.txt")[::3])
     yield from (_list(label, text) for label, text in lines("lists.txt"))
     yield from (_parts(label, text) for label, text in lines("parts.txt"))
     yield from (_chain(label, text) for label, text, *_ in lines("chains/*.txt"))
@@ -47,7 +48,8 @@ def examples(*, held_out: bool) -> Iterator[Example]:
 
 def _route(label: str, line: str) -> Example:
     text, private, needed = unmarked(line)
-    return Example(text, "", {"route": label}, {"private": private} | ({"needed": needed} if needed else {}))
+    choices = {"route": label} | ({} if label == "RAG" else {"count": "one"})  # only files are gone through
+    return Example(text, "", choices, {"private": private} | ({"needed": needed} if needed else {}))
 
 
 def _follow_up(label: str, before: str, short: str, then: str) -> Example:
@@ -109,6 +111,8 @@ def _from_organisations(chance: random.Random) -> Iterator[Example]:
         row, before = chance.sample(facts[chance.choice(sorted(facts))], 2)
         if n < _PLAIN:
             yield Example(chance.choice(row["ask"]), "", _ORDINARY)
+            if n % 3 == 0 and any(map(str.isdigit, row["answer"])):
+                yield Example(chance.choice(row["ask"]), row["answer"], {"holder": "final"})
         else:
             context = turn_context(chance.choice(before["ask"]), before["answer"])
             yield Example(chance.choice(row["ask"][:2]), context, {"leaning": "alone"})

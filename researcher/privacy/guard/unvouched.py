@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
@@ -42,6 +42,7 @@ class Suspect:
     phrases: frozenset[str]
     is_word: bool = False  # so the way that the documents write it may yet vouch for it
     is_marked: bool = False  # the tagger takes it for private, by its place in the text
+    is_subject: bool = False  # or for what a search would be about
 
     @property
     def probes(self) -> list[Keywords]:
@@ -52,10 +53,15 @@ class Suspect:
 
 def suspects_in(encoders: Encoders, text: str, spellings: list[Spelling]) -> list[Suspect]:
     """All but what is plainly ordinary, whatever the documents hold."""
-    marked = encoders.tagger.read(text).question.marked("private") if is_latin(text) else []
+    tagged = encoders.tagger.read(text).question if is_latin(text) else None
+    marked, subject = (tagged.marked("private"), tagged.marked("needed")) if tagged else ([], [])
     words = [each for each in spellings if each.words == 1]
     found = [*_figures(text, marked), *_words(encoders, text, words, marked)]
-    return [each for each in found if not is_listed(text[slice(*each.span)])]
+    return [
+        replace(each, is_subject=any(overlap(each.span, span) for span in subject))
+        for each in found
+        if not is_listed(text[slice(*each.span)])
+    ]
 
 
 def unvouched(
@@ -157,10 +163,10 @@ def _is_plain(encoders: Encoders, written: str, sample: str, suspect: Suspect) -
     if suspect.is_marked:
         return is_common and written.islower() and in_lower_case > 0 and kind != "person"
     if in_lower_case:
-        return is_common or kind != "person"
-    if is_common:
-        return bool(_ACRONYM.fullmatch(written)) or kind in _FAMILIAR
-    return bool(_ACRONYM.fullmatch(written)) or (kind == "ordinary" and not as_name)
+        return is_common or kind != "person" or (suspect.is_subject and not as_name)
+    if _ACRONYM.fullmatch(written):
+        return True
+    return kind in _FAMILIAR if is_common or suspect.is_subject else kind == "ordinary" and not as_name
 
 
 def _is_made_of_words(encoders: Encoders, collection: Collection, text: str, span: Span) -> bool:

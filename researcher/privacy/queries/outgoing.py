@@ -15,7 +15,7 @@ from researcher.privacy.guard.spellings import Span, overlap
 from researcher.privacy.queries.word_parts import Word, language_of, read_words
 
 _MOST_WORDS_AS_TYPED, _MOST_WORDS = 20, 14
-_MAY_BE_NEEDED = 0.1  # a missing word spoils a search, and a spare one seldom does
+_MAY_BE_NEEDED = 0.01  # a missing word spoils a search, and a spare one seldom does
 
 
 @dataclass(frozen=True, slots=True)
