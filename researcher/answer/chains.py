@@ -72,6 +72,8 @@ class _Chain:
             is_new = decided.quoted and all(x.text != decided.quoted[0].line.text for x in step.links)
             if is_new and (chance := min(step.strength, decided.ranked[0][0])) > self.likeliest:
                 self.best, self.likeliest = self._finding(step, decided), chance
+            if decided.is_spread and not step.links:
+                self.best = replace(self.best, is_spread=True)
             if self.likeliest >= SURE:
                 break
         return replace(self._with_holder(question, self.best), skimmed=self.skimmed, chances=self.chances)

@@ -5,6 +5,7 @@ organisations which they were not tuned on.
 """
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain, compress
 from typing import Any
@@ -33,6 +34,14 @@ class Decided:
     confidence: float = 0.0  # that the first line answers, and that `short` is right
     exception: Reading | None = None
     held: float = 0.0  # the chance that one of the quoted lines answers
+
+    @property
+    def is_spread(self) -> bool:
+        """Some line more likely answers than not, but no one document has half of that chance."""
+        by_document: dict[str | None, float] = defaultdict(float)
+        for chance, reading in self.ranked:
+            by_document[reading.line.source.path] += chance
+        return sum(by_document.values()) > max(1 / 2, 2 * max(by_document.values(), default=0))
 
 
 def decide(

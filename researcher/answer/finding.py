@@ -16,6 +16,7 @@ class Finding:
     chances: dict[str, float] = field(default_factory=dict)  # that a line answers, by its text
     skimmed: list[Reading] = field(default_factory=list)  # all that was read, the best first
     is_whole: bool = False  # each line is a whole section or a result, to be given as it stands
+    is_spread: bool = False  # several documents each have an answer of their own
 
     @property
     def is_from_the_web(self) -> bool:

@@ -57,6 +57,7 @@ class Answerer:
         report: Reporter,
         *,
         search: Callable[[Question], list[Evidence]] | None = None,
+        ask_each: Callable[[], list[Evidence]] | None = None,
         in_part: bool = False,
         aside: bool = False,
     ) -> Synthesis:
@@ -70,6 +71,8 @@ class Answerer:
 
         further = Further(search, propose) if search else None
         findings = find(reader, question, evidence, further, in_part=in_part) if reader else []
+        if ask_each and len(findings) == 1 and findings[0].is_spread and (items := ask_each()):
+            return self.synthesize(question, [*evidence, *items], report)
         if aside and any(each.is_from_the_web for each in findings):
             findings = [
                 each

@@ -16,7 +16,7 @@ from researcher.question.probing import Probe
 from researcher.question.route.router import FALLING_BACK, Circumstances, Decision, choose_route
 from researcher.retrieval.gathering import gather_further
 from researcher.retrieval.scope import files_named
-from researcher.specialists.builtin import MEMORY, RAG, WEB
+from researcher.specialists.builtin import EVERY, MEMORY, RAG, WEB
 from researcher.specialists.contract import Specialist
 
 
@@ -87,11 +87,16 @@ def synthesize(state: State, runtime: Runtime[Run]) -> State:
         def further(asked: Question) -> list[Evidence]:
             return gather_further(run.encoders, run.collections, run.query(question), asked)
 
+        def ask_each() -> list[Evidence]:
+            is_untried = EVERY.name in run.registry.enabled and EVERY.name not in state["agents"]
+            return Agent(EVERY.name)(state, runtime).get("evidence", []) if is_untried else []
+
         made = run.answerer(question, _tier(question, route)).synthesize(
             question,
             evidence,
             step,
             search=further,
+            ask_each=ask_each if route == "RAG" else None,
             in_part=route == "BOTH",
             aside=state["decision"].prefers_web,
         )

@@ -65,7 +65,7 @@ SOURCE = (
     "spans boxes"
 )
 ANSWER = (
-    "short confidence working schema run id question resolved_question route route_reason status mode "
+    "short confidence working coverage schema run id question resolved_question route route_reason status mode "
     "answer sources claims closest web_queries warnings error usage"
 )
 
@@ -79,6 +79,7 @@ def test_names_arguments_and_fields():
         "Cancelled",
         "Event",
         "WorkingStep",
+        "Coverage",
     }
     assert all(getattr(researcher, name) for name in researcher.__all__)
     assert {name for name in vars(Researcher) if not name.startswith("_")} == CALLS.keys() - {"__init__"}

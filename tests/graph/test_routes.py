@@ -122,8 +122,8 @@ def test_naming_a_collection_or_a_file_reads_the_documents(online, question, fla
 
 
 def test_when_the_web_fails_the_documents_still_answer(online, indexed, fake_web, no_backoff):
-    indexed({"gases.md": "# Gases\n\nLiquid nitrogen has a boiling point of minus 196 degrees Celsius.\n"})
+    indexed({"notes.md": "# Notes\n\nWe read that the minimum wage in Ontario is now $17.60 an hour.\n"})
     fake_web.faults = {fake_web.TAVILY: 500, fake_web.SEARXNG: 500}
-    done = online("What is the latest published boiling point of liquid nitrogen, on the web?", "--json")
+    done = online("What is the current minimum wage in Ontario?", "--json")
     assert done.json["route"] != "RAG" and "web failed" in str(done.json["warnings"])
-    assert done.code == 0 and "196" in done.json["answer"]
+    assert done.code == 0 and "17.60" in done.json["answer"]

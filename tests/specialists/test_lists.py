@@ -14,7 +14,9 @@ def leases(cli, indexed):
     return cli
 
 
-@pytest.mark.parametrize("question", ["What are the rents in our leases?", "List all the monthly rents"])
+@pytest.mark.parametrize(
+    "question", ["What are the rents in our leases?", "List all the monthly rents", "What are the rents?"]
+)
 def test_a_question_that_wants_many_gets_them_all(leases, question):
     answer = leases(question, "--json", "--quotes").json
     assert all(f"£{900 + 25 * n}" in answer["answer"] for n in range(len(TOWNS)))

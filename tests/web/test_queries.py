@@ -30,7 +30,7 @@ def test_figures_and_people_that_no_document_mentions_stay_too(hotel_guard):
 
 def test_numbers_that_name_something_are_kept(hotel_guard):
     [query] = outgoing(hotel_guard, "Does our policy meet Article 32 of the GDPR in 2027?", "BOTH").queries
-    assert query == "policy meet Article 32 GDPR 2027"
+    assert query == "Article 32 GDPR 2027"
 
 
 def test_a_full_public_half_takes_nothing_from_the_private_one(hotel_guard):

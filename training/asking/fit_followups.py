@@ -41,8 +41,7 @@ class Option:
 
     @property
     def merit(self) -> tuple[bool, bool, float]:
-        """Any reading that finds the answer is as good as another."""
-        return self.is_given, self.finds_it, 1 if self.finds_it else self.likeness
+        return self.is_given, self.finds_it, self.likeness
 
 
 @dataclass(frozen=True)

@@ -70,13 +70,20 @@ class Names:
         if is_listed(mention.text) or is_well_known(self.encoders, word):
             return False
         if not in_vocabulary(self.encoders, word):
-            return False  # `unvouched` judges every rare word, in a name or not
+            return self.is_strange(word) and not self._reads_as_word(mention, words, capital)
         # A word that both the documents and the question treat as a name may be a code name.
         used_as_name = capital and len(words) == 1 and mention.kind != "capitalised"
         reads = chances(self.encoders, word)
         return (reads["person"] > 0.6 or (used_as_name and reads["ordinary"] < 0.6)) and not self._count_uses(
             word
         )[0]
+
+    def _reads_as_word(self, mention: StoredMention, words: list[str], capital: bool) -> bool:
+        """Whether a rare word is plain after all: "Plywood" in a table, or the trade in "Orvax Joinery"."""
+        reads = chances(self.encoders, mention.key)
+        if mention.key != words[0] and not capital and self.is_strange(words[0]):
+            return max(reads["person"], chances(self.encoders, mention.text)["person"]) < 0.1
+        return reads["ordinary"] > (0.8 if mention.kind == "capitalised" else 0.9)
 
     def _stands_for_name(self, mention: StoredMention, words: list[str]) -> bool:
         """Any word of a person's or a project's name does, and the first of a company's."""

@@ -159,14 +159,17 @@ def _is_plain(encoders: Encoders, written: str, sample: str, suspect: Suspect) -
     in_lower_case, as_name = count_uses(key, sample)
     if not is_english(sample):  # where the models' opinions are worth nothing
         return in_lower_case > as_name
-    kind, is_common = likeliest_kind(encoders, key), in_vocabulary(encoders, key)
+    kind = likeliest_kind(encoders, key)
+    is_common = in_vocabulary(encoders, key) or (
+        written.islower() and in_vocabulary(encoders, key.removesuffix("s"))
+    )
     if suspect.is_marked:
         return is_common and written.islower() and in_lower_case > 0 and kind != "person"
     if in_lower_case:
         return is_common or kind != "person" or (suspect.is_subject and not as_name)
     if _ACRONYM.fullmatch(written):
         return True
-    return kind in _FAMILIAR if is_common or suspect.is_subject else kind == "ordinary" and not as_name
+    return kind in _FAMILIAR if is_common else kind == "ordinary" and not as_name
 
 
 def _is_made_of_words(encoders: Encoders, collection: Collection, text: str, span: Span) -> bool:

@@ -36,7 +36,9 @@ def outgoing(guard: Guard, typed: str, route: Route) -> Outgoing:
     hidden = private + _particulars(guard, typed, private)
     words = [x for x in read_words(blanked(typed, hidden)) if x.part in ("subject", "vague")]
     need = _need(guard, typed, words)
-    needed = sorted((x for x in words if need[x] > _MAY_BE_NEEDED), key=lambda x: -need[x])[:_MOST_WORDS]
+    needed = sorted(
+        (x for x in words if x.part == "vague" or need[x] > _MAY_BE_NEEDED), key=lambda x: -need[x]
+    )[:_MOST_WORDS]
     chosen = _checked(guard, sorted(needed, key=lambda word: word.start))
     useful = any(word.part == "subject" for word in chosen)
     removed = dict.fromkeys(typed[start:end] for start, end in sorted(hidden))
@@ -90,12 +92,13 @@ def _particulars(guard: Guard, typed: str, private: list[Span]) -> list[Span]:
     found += [span for span in codes if not any(overlap(span, each) for each in needed)]
     found += _marked(guard, typed)
     words = read_words(blanked(typed, private))
+    fewest = 1 if language_of(typed) == "en" else 2  # words of a name: German gives every noun a capital
     for is_name, run in groupby(words, lambda word: word.text.istitle() and word.part == "subject"):
-        if is_name and likeliest_kind(encoders, name := _joined(own := list(run))) == "person":
-            span = own[0].start, own[-1].end
-            found += [span] * (
-                not is_well_known(encoders, name) and not any(overlap(span, x) for x in needed)
-            )
+        own = list(run)
+        span, name = (own[0].start, own[-1].end), _joined(own)
+        is_person = is_name and len(own) >= fewest and likeliest_kind(encoders, name) == "person"
+        if is_person and not is_well_known(encoders, name) and not any(overlap(span, x) for x in needed):
+            found.append(span)
     kept: list[Span] = []
     for span in sorted(found, key=lambda span: span[0] - span[1]):
         is_told = any(start <= span[0] and span[1] <= end for start, end in (*private, *kept))
