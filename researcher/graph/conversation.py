@@ -45,7 +45,7 @@ def converse(
     if answer.route != "NONE" and answer.status != "planned":
         turns = [*turns, turn_of(resolved, answer)][-_REMEMBERED_TURNS:]
         graph.invoke({"turns": msgspec.to_builtins(turns)}, config, durability="exit")
-    understood = resolved.question + (f" (as of {resolved.as_of})" if resolved.as_of else "")
+    understood = resolved.shown
     return replace(
         answer, question=question, resolved_question=None if understood == question else understood
     )

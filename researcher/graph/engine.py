@@ -136,5 +136,7 @@ class Engine:
             return []
         question = first.answer.resolved_question or first.answer.question
         # If its words stayed here then, they do now.
-        resolved = Resolved(question, "" if first.options.web == "never" else first.answer.question)
+        resolved = Resolved.from_shown(
+            question, "" if first.options.web == "never" else first.answer.question
+        )
         return [turn_of(resolved, first.answer)]

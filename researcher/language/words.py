@@ -93,8 +93,12 @@ def is_latin(text: str) -> bool:
 
 
 def is_english(text: str) -> bool:
-    """By its letters and its small words. Text that is mostly figures or names has too few, and passes."""
+    """Text that is mostly figures or names has too few words to tell by, and passes."""
     if not is_latin(text):
         return False
     found = [word for word in words(text) if word.isalpha() and word in text]
-    return len(found) < 8 or sum(word in STOP_WORDS and len(word) > 1 for word in found) > len(found) / 10
+    if len(found) < 8 or sum(word in STOP_WORDS and len(word) > 1 for word in found) > len(found) / 10:
+        return True
+    import py3langid  # it takes a second to load, and only terse or foreign text gets this far
+
+    return bool(py3langid.classify(text)[0] == "en")

@@ -8,7 +8,7 @@ from researcher.core.evidence import Evidence
 from researcher.language.questions import Question
 from researcher.models.encoders import Encoders
 from researcher.retrieval.query import Query
-from researcher.retrieval.scope import named_outright
+from researcher.retrieval.scope import files_named, named_outright
 from researcher.retrieval.search import candidates, documents_within
 from researcher.store.collection import Collection
 
@@ -32,7 +32,9 @@ def gather_further(
 ) -> list[Evidence]:
     """For what is left of the query after a link of a chain, on the same day, and with the same `within`."""
     further = replace(query, question=left, as_of=query.day, k=_LEAST_READ // 2)
-    return candidates(encoders, _allowed(collections, left, query.within), further)
+    # A file's name binds every link. "The Birch agreement" may only be where the first one stands.
+    naming = query.question if any(files_named(each, query.question) for each in collections) else left
+    return candidates(encoders, _allowed(collections, naming, query.within), further)
 
 
 def _allowed(

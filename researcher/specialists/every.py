@@ -15,7 +15,7 @@ from researcher.language.words import content_terms, terms
 from researcher.retrieval.locating import located
 from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
-from researcher.retrieval.scope import kinds_like
+from researcher.retrieval.scope import kinds_like, named_outright
 from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Task, workspace
 from researcher.store.collection import Collection
@@ -30,6 +30,8 @@ _ANY_KIND = frozenset(terms("document file"))
 
 def gather(task: Task) -> list[Evidence]:
     opened = workspace(task)
+    if any(named_outright(each, Question.of(task.question), None) for each in opened.collections):
+        return []  # a list within one document is for the usual reading
     tagged = opened.encoders.tagger.read(task.question).question
     everything = documents_in(opened.collections, task.within)
     of_the_kind = _of_the_kind(everything, tagged.likeliest("kind"))

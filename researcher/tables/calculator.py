@@ -1,6 +1,7 @@
 """A question that is nothing but a sum or a conversion of units, worked out exactly."""
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Callable
@@ -123,12 +124,14 @@ def _in_units(value: Decimal, figures: list[Quantity], tree: ast.expr) -> str:
         return f"{_shown(100 * value)}%"
     measured = [figure for figure in figures if figure.kind in ("amount", "duration")]
     is_scaled = any(isinstance(node, ast.Div | ast.Mult | ast.Pow) for node in ast.walk(tree))
-    if not measured or (len(measured) > 1 and is_scaled):
+    divisors = (x.right for x in ast.walk(tree) if isinstance(x, ast.BinOp) and isinstance(x.op, ast.Div))
+    is_inverse = any(_figure(each, figures) in measured for each in divisors)
+    if not measured or is_inverse or (len(measured) > 1 and is_scaled):
         return _shown(value)
     unit = measured[0].unit
     if measured[0].kind == "duration":
         return f"{_shown(value)} {unit}{'s' * (value != 1)}"
-    return f"{_shown(value) if value == int(value) else f'{value:,.2f}'} {unit}"
+    return f"{_shown(value) if value == int(value) or abs(value) < 1 else f'{value:,.2f}'} {unit}"
 
 
 def _conversion(asked: str) -> Calculated | None:
@@ -136,7 +139,9 @@ def _conversion(asked: str) -> Calculated | None:
         return None
     amounts = [figure.value for figure in find_quantities(match["amount"])]
     old, new = _unit(match["old"]), _unit(match["new"])
-    if old is None or new is None or old.dimensionless or not old.is_compatible_with(new):
+    if old is None or new is None or not old.is_compatible_with(new):
+        return None
+    if old.dimensionless and not all(str(each).endswith(("bit", "byte")) for each in (old, new)):
         return None
     # "How many hours in a week?" is as likely about a working week.
     if not match["amount"][-1].isdigit() and old.is_compatible_with("second"):
@@ -148,6 +153,8 @@ def _conversion(asked: str) -> Calculated | None:
         name in f"{old} {new}".split() for name in ("gallon", "pint", "quart", "fluid_ounce", "ton")
     )
     said = f"{match['amount']} {match['old']} in {match['new']}" + " (US measure)" * is_american
+    if not math.isfinite(value):
+        return Calculated(said, None)
     rounded = Decimal(f"{value:.{_PLACES}g}") if abs(value) < 1e5 else round(Decimal(value), 1)
     return Calculated(said, f"{_shown(rounded)} {match['new']}")
 

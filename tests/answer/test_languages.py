@@ -48,3 +48,11 @@ def test_an_embedder_that_was_named_is_kept(cli, tmp_path):
     (tmp_path / "lease.md").write_text(FILES["es"][0])
     done = cli("index", tmp_path / "lease.md", env={"RAG_EMBED_MODEL": "all-MiniLM-L6-v2"})
     assert done.code == 0 and "uses the multilingual" not in done.err
+
+
+def test_terse_english_is_english(cli, tmp_path):
+    facts = (
+        "Parking: twelve spaces, rear yard, permit required.\n\nRecycling: every second Tuesday, blue bins.\n"
+    )
+    (tmp_path / "facts.md").write_text(facts)
+    assert "English" not in cli("index", tmp_path / "facts.md").err

@@ -98,3 +98,17 @@ def test_a_follow_up_is_understood_as_a_sentence(cli, indexed, first, then, unde
     indexed(TRAVEL)
     answer = last_of(cli, first, then)
     assert answer["resolved_question"] == understood and wanted in answer["answer"]
+
+
+def test_no_part_of_an_answer_leaves_with_a_word_that_was_typed(cli, indexed, fake_web):
+    indexed({"site.md": "# Site report\n\nThe roof of the shop is covered in asbestos-cement sheets.\n"})
+    last_of(cli, "What is the roof of our shop covered in?")
+    cli("--thread", "t", "--route", "web", "--quotes", "Can cement be laid over them?", env=fake_web.env)
+    assert fake_web.queries and "asbestos" not in str(fake_web.queries)
+
+
+def test_a_follow_up_keeps_words_that_no_document_has(cli, indexed):
+    indexed(TRAVEL)
+    last_of(cli, "What is Alder's fee?")
+    planned = cli("--thread", "t", "--dry-run", "--json", "--quotes", "Is that above the market rate?").json
+    assert "above the market rate" in planned["resolved_question"] and planned["route"] == "BOTH"

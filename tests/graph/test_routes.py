@@ -115,10 +115,14 @@ def test_a_page_that_gives_orders_causes_no_request(online, fake_web, fake_ollam
 
 @pytest.mark.parametrize(
     ("question", "flags"),
-    [("What is the boiling point of argon?", ["-c", "documents"]), ("Is argon in lease.md?", [])],
+    [("What is the boiling point of argon?", ["-c", "documents"]), ("Translate lease.md into French", [])],
 )
 def test_naming_a_collection_or_a_file_reads_the_documents(online, question, flags):
     assert online(question, "--json", "--dry-run", *flags).json["route"] in ("RAG", "BOTH")
+
+
+def test_small_talk_needs_no_documents_even_with_a_collection(bakery):
+    assert bakery("thanks!", "-c", "documents", "--json").json["route"] == "NONE"
 
 
 def test_when_the_web_fails_the_documents_still_answer(online, indexed, fake_web, no_backoff):

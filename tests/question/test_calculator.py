@@ -14,6 +14,9 @@ from researcher.tables.calculator import calculated
         ("what's (1,200 + 300) / 4", "375"),
         ("80 plus 20%", "96"),
         ("0.1 + 0.2", "0.3"),
+        ("$0.002 * 2", "0.004 USD"),
+        ("100 / £4", "25"),
+        ("2 GB in MB", "2,000 MB"),
         ("Convert 5 miles to km", "8.04672 km"),
         ("How many feet are in 3 metres?", "9.84252 feet"),
         ("100 F in C", "37.7778 C"),
@@ -25,7 +28,7 @@ def test_a_sum_or_a_conversion_is_computed_with_no_search(hotel, fake_web, quest
     assert answer["working"] and not fake_web.requests
 
 
-@pytest.mark.parametrize("question", ["1 / 0", "9 ^ 9 ^ 9 ^ 9"])
+@pytest.mark.parametrize("question", ["1 / 0", "9 ^ 9 ^ 9 ^ 9", "0 W in dBm"])
 def test_a_sum_with_no_value_says_so(cli, question):
     assert "no value" in cli(question, "--quotes").out
 

@@ -11,6 +11,8 @@ from tests.support.command_line import CommandLine, write_files
 
 FILES = {
     "payroll.csv": "first,last,salary\nHope,Stone,4100\nGrace,Field,3900\n",
+    "staff.csv": "first,last,email\nBill,Page,bill.page@saltwick.example\n",
+    "memo.txt": "Put a mark on each page of the bill.",
     "team.md": """# The team
 The workshop is run by Ahmed al-Rashid. Our doctor is Jan van der Meulen. Siobhán O'Donnell keeps the books,
 and Imke Darrowby runs the shop. Her bonus was £1,950. We bought the building for £1.25 million.
@@ -22,6 +24,7 @@ insurance number is QQ 12 34 56 C. The password for the router is tulip-garden-8
 }
 ASKED = {
     "Can Hope Stone claim redundancy pay?": "hope|stone",
+    "Can Bill Page claim redundancy pay?": "bill page",
     "is rashid entitled to a visa": "rashid",
     "Is van der Meulen a registered doctor?": "meulen",
     "Is O'Donnel entitled to parental leave?": "donnel",

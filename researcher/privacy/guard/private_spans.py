@@ -20,6 +20,7 @@ from researcher.store.library import Library
 from researcher.store.records import StoredMention
 
 _PRIVATE_BY_FORM = ("email", "phone", "account")
+_MOST_LOOKED_UP = 100  # doubtful words and figures of one text; the rest are held back unseen
 _ADDRESS = re.compile(r"[\w@:/-]+(?:\.[\w@/-]+)+")
 
 
@@ -39,8 +40,9 @@ class Guard:
         found = [(start, end) for kind, start, end in find_forms(text) if kind in _PRIVATE_BY_FORM]
         collections = self.library.own()
         suspects = suspects_in(self.encoders, text, spellings) if collections else []
+        found += [each.span for each in suspects[_MOST_LOOKED_UP:]]
         for collection in collections:
-            found += unvouched(self.encoders, collection, text, suspects)
+            found += unvouched(self.encoders, collection, text, suspects[:_MOST_LOOKED_UP])
             found += _names_and_codes(
                 Names(self.encoders, collection), spellings, {key for key, _, _ in number_keys(text)}
             )

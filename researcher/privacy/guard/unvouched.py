@@ -30,6 +30,7 @@ _TELLING_DIGITS, _RECENT_YEARS = 3, 5
 _FIGURE = re.compile(r"(?:[^\W_]+[-_])*[^\W_]*\d(?:[-./:_,]?[^\W_])*")
 _SPACED_DIGITS = re.compile(r"\d+(?:[ ./-]{1,3}\d+)+")
 _YEARS = re.compile(rf"({YEAR.pattern})(?:[-/]\d\d)?")  # a tax year too
+_MAILBOX = re.compile(r"\b([a-z]{2,40})[._]([a-z]{2,40})@")  # read as a name in two cells
 _ACRONYM = re.compile(r"[A-Z]{2,5}s?")
 _FAMILIAR = ("ordinary", "known")
 
@@ -76,6 +77,7 @@ def unvouched(
             is_vouched = _is_made_of_words(encoders, collection, text, suspect.span)
         elif suspect.is_word:
             sample = "\n".join(f"{x.title}\n{x.section or ''}\n{x.text}" for x in collection.evidence(ids))
+            sample = _MAILBOX.sub(lambda name: f"{name[1].title()} | {name[2].title()} @", sample)
             is_vouched = all(_is_plain(encoders, x, sample, suspect) for x in _written(suspect, sample))
         else:
             is_vouched = False

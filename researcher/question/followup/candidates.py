@@ -63,7 +63,9 @@ def _pasted(tags: Tags, before: str, other: str | None) -> Iterator[tuple[str, s
             yield "swap", _with(before, old, fragment), chance
             if other:
                 yield "other", _with(before, old, other), chance
-        if content_terms(part) and not old[0] <= len(before) < old[1]:
+        # A fill takes the place of "that" or "the contract", and leaves what is asked about it.
+        is_gap = 2 * len(content_terms(fragment)) <= len(content_terms(message))
+        if content_terms(part) and is_gap and not old[0] <= len(before) < old[1]:
             joined = f"{part}{joiner}" if joiner == "'s" else f"{joiner} {_mid_sentence(part)}".strip()
             yield "fill", _with(message, new, joined), chance
 

@@ -12,14 +12,13 @@ from pathlib import Path
 from researcher.answer.weights import Features, fitted, weighed
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
-from researcher.language.words import content_terms
+from researcher.language.words import content_terms, words
 from researcher.models.chat import ChatModel
 from researcher.privacy.guard.private_spans import Guard
 from researcher.privacy.queries.outgoing import without_particulars
 from researcher.question.followup.candidates import Candidate, candidates, in_last_document
 from researcher.question.followup.turns import Resolved, Turn
 from researcher.question.probing import Probe
-from researcher.retrieval.query import without
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _MOST_TRIED, _LEAST_CHANCE = 4, 0.02  # each costs a search
@@ -57,10 +56,9 @@ class Resolver:
         if chosen.kind == "alone":
             return Resolved(message, message)
         # The words that say a figure or a name is the user's own may have been left behind.
-        own = content_terms(f"{without_particulars(self.guard, last.resolved.typed)} {message}")
-        return Resolved(
-            chosen.text, without(chosen.text, set(content_terms(chosen.text)) - set(own)), chosen.as_of
-        )
+        own = {"s", *words(f"{without_particulars(self.guard, last.resolved.typed)} {message}")}
+        typed = " ".join(token for token in chosen.text.split() if set(words(token)) <= own)
+        return Resolved(chosen.text, typed, chosen.as_of)
 
     def worth_trying(self, message: str, turns: Sequence[Turn]) -> list[Candidate]:
         found = candidates(self.guard.encoders.tagger, message, turns)

@@ -61,13 +61,16 @@ def choose_route(guard: Guard, asked: Question, given: Circumstances, report: Re
         return Decision("NONE", "it can be worked out", own_affairs=True, reads_documents=False)
     worded, private = guard.encoders.tagger.read(question).chances("route"), guard.terms_in(question)
     own_affairs = bool(private) or worded["RAG"] + worded["BOTH"] > _EVEN
-    if given.search:
-        features = route_features(worded, given.search().features, names_private=bool(private))
+    found = given.search().features if given.search else {}
+    if found:
+        features = route_features(worded, found, names_private=bool(private))
         chances = route_chances(fitted(WEIGHTS_FILE), features)
     else:
         chances = {"RAG": worded["RAG"], "WEB": worded["WEB"] + worded["BOTH"], "NONE": worded["NONE"]}
     route, reason = _with_a_model(guard, question, chances, given, report)
-    if route == "WEB" and given.search and (options.collections or options.within or given.names_a_file):
+    is_small_talk = route == "NONE" and (not asked.terms or found.get("words nowhere", 1) >= _EVEN)
+    is_named = given.names_a_file or ((options.collections or options.within) and not is_small_talk)
+    if route in ("WEB", "NONE") and found and is_named:
         return Decision("RAG", "you named where to look", own_affairs)
     reason = reason or _reason(route, private, own_affairs, has_documents=bool(given.search))
     return Decision(route, reason, own_affairs, reads_documents=route != "NONE", prefers_web=route == "WEB")
