@@ -61,7 +61,7 @@ class Answerer:
         in_part: bool = False,
         aside: bool = False,
     ) -> Synthesis:
-        """With `aside`, the question is for the web: beside its answer, the documents give only a sure one."""
+        """With `aside`, the question is for the web, and the documents add only a sure answer."""
         remarks = [source for source in evidence if source.role == "remark"]
         reader = Reader.of(self.encoders, self.timeline, report) if len(evidence) > len(remarks) else None
 

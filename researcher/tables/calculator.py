@@ -4,6 +4,7 @@ import ast
 import math
 import operator
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, DecimalException, localcontext
@@ -148,7 +149,8 @@ def _conversion(asked: str) -> Calculated | None:
         return None
     if not amounts and not match["amount"].isalpha():
         return None
-    value = _registry().Quantity(float(amounts[0]) if amounts else 1.0, old).to(new).magnitude
+    with warnings.catch_warnings(action="ignore"):  # of a logarithmic unit's infinity
+        value = _registry().Quantity(float(amounts[0]) if amounts else 1.0, old).to(new).magnitude
     is_american = any(
         name in f"{old} {new}".split() for name in ("gallon", "pint", "quart", "fluid_ounce", "ton")
     )

@@ -40,7 +40,7 @@ A change of mooring must be approved by the Harbour Secretary.
 ## Guests
 A member may bring three guests.
 """,
-    "officers.csv": "name,post,phone\nInes Maddern,Harbour Secretary,555 0141\nTobias Crake,Treasurer,555 0177\n",
+    "officers.csv": "name,post\nInes Maddern,Harbour Secretary\nTobias Crake,Treasurer\n",
 }
 TWO_STEPS = "How long is the warranty from the firm building Project Heron?"
 

@@ -2,7 +2,7 @@ import pytest
 
 FILES = {
     "es": (
-        "# Contrato de alquiler\n\nLa renta mensual del local es de 1.200 euros y se paga el primer día de cada mes. "
+        "# Contrato de alquiler\n\nLa renta mensual del local es de 1.200 euros. "
         "El inquilino debe avisar con tres meses de antelación si quiere dejar el local. "
         "Las reparaciones del tejado corren a cargo del propietario.\n",
         "¿Con cuánta antelación debe avisar el inquilino?",
@@ -17,7 +17,8 @@ FILES = {
         "Сколько дней отпуска положено сотрудникам?",
     ),
     "zh": (
-        "# 租赁合同\n\n每月租金为八千元，于每月一日支付。承租人退租须提前三个月通知。屋顶的维修费用由业主承担。\n",
+        "# 租赁合同\n\n每月租金为八千元，于每月一日支付。"
+        "承租人退租须提前三个月通知。屋顶的维修费用由业主承担。\n",
         "屋顶的维修费用由谁承担？",
         "业主",
         "员工每年有多少天年假？",

@@ -65,7 +65,8 @@ SOURCE = (
     "spans boxes"
 )
 ANSWER = (
-    "short confidence working coverage schema run id question resolved_question route route_reason status mode "
+    "short confidence working coverage schema run id question resolved_question route route_reason status "
+    "mode "
     "answer sources claims closest web_queries warnings error usage"
 )
 

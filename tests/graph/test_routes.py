@@ -125,9 +125,10 @@ def test_small_talk_needs_no_documents_even_with_a_collection(bakery):
     assert bakery("thanks!", "-c", "documents", "--json").json["route"] == "NONE"
 
 
-def test_when_the_web_fails_the_documents_still_answer(online, indexed, fake_web, no_backoff):
+def test_when_the_web_fails_the_documents_still_answer(online, indexed, fake_web, fake_ollama, no_backoff):
     indexed({"notes.md": "# Notes\n\nWe read that the minimum wage in Ontario is now $17.60 an hour.\n"})
     fake_web.faults = {fake_web.TAVILY: 500, fake_web.SEARXNG: 500}
-    done = online("What is the current minimum wage in Ontario?", "--json")
+    fake_ollama.default, routed = "WEB", fake_ollama.env | {"RAG_ROUTER": "llm"}
+    done = online("What is the current minimum wage in Ontario?", "--json", env=routed)
     assert done.json["route"] != "RAG" and "web failed" in str(done.json["warnings"])
     assert done.code == 0 and "17.60" in done.json["answer"]

@@ -6,7 +6,8 @@ TOWNS = ["Aldwick", "Brenmoor", "Carsley", "Dunholt", "Elverton", "Farnmere", "G
 @pytest.fixture
 def leases(cli, indexed):
     files = {
-        f"lease-{town.lower()}.md": f"# Lease of the {town} shop\n\n## Rent\nThe rent is £{900 + 25 * n} a month.\n"
+        f"lease-{town.lower()}.md": f"# Lease of the {town} shop\n\n## Rent\n"
+        f"The rent is £{900 + 25 * n} a month.\n"
         "\n## Repairs\nThe tenant keeps the shop in repair.\n"
         for n, town in enumerate(TOWNS)
     }

@@ -18,8 +18,8 @@ The workshop is run by Ahmed al-Rashid. Our doctor is Jan van der Meulen. Siobh�
 and Imke Darrowby runs the shop. Her bonus was £1,950. We bought the building for £1.25 million.
 Send invoices to j.voskuijlen@saltwick.example.
 """,
-    "notes.txt": """The alarm's PIN is 8302. The new driver was born 14/07/1986. His sort code is 20-45-77 and his
-insurance number is QQ 12 34 56 C. The password for the router is tulip-garden-88.
+    "notes.txt": """The alarm's PIN is 8302. The new driver was born 14/07/1986. His sort code is
+20-45-77 and his insurance number is QQ 12 34 56 C. The password for the router is tulip-garden-88.
 """,
 }
 ASKED = {

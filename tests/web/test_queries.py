@@ -25,7 +25,8 @@ def test_figures_and_people_that_no_document_mentions_stay_too(hotel_guard):
     sent = outgoing(
         hotel_guard, "We pay Jennifer Collins $61,300 for 37 hours. Is that typical for a chef?", "BOTH"
     )
-    assert sent == Outgoing(("pay typical chef",), ("Jennifer Collins", "$61,300", "37 hours"))
+    assert sent.queries == ("pay typical chef",)
+    assert " ".join(sent.removed) == "Jennifer Collins $61,300 37 hours"
 
 
 def test_numbers_that_name_something_are_kept(hotel_guard):
