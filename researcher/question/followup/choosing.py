@@ -62,9 +62,9 @@ class Resolver:
 
     def worth_trying(self, message: str, turns: Sequence[Turn]) -> list[Candidate]:
         found = candidates(self.guard.encoders.tagger, message, turns)
-        leaning = 1 - next(each.chance for each in found if each.kind == "alone")
-        first, *rest = *found[:_MOST_TRIED], *in_last_document(message, turns[-1], leaning)
-        return [first, *(each for each in rest if each.chance > _LEAST_CHANCE)]
+        as_typed = next(each for each in found if each.kind == "alone")
+        others = *found[:_MOST_TRIED], *in_last_document(message, turns[-1], 1 - as_typed.chance)
+        return list(dict.fromkeys([found[0], *(x for x in others if x.chance > _LEAST_CHANCE), as_typed]))
 
     def _proposed(self, message: str, last: Turn) -> str | None:
         """A chat model's reading, unless it brings words of its own or only repeats the last question."""
