@@ -55,7 +55,7 @@ def test_routes_and_follow_ups_have_not_dropped(cli):
         "follow-ups": mean(each["answer"] in last for each, last in zip(talks, lasts, strict=True)),
     }
     print(figures)
-    assert figures["route"] >= 0.85 and figures["follow-ups"] >= 0.6
+    assert figures["route"] >= 0.87 and figures["follow-ups"] >= 0.7
 
 
 def test_every_label_quotes_its_document():

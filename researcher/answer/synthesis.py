@@ -123,11 +123,11 @@ class Answerer:
 
     def _closest(self, findings: Sequence[Finding]) -> tuple[Evidence, ...]:
         readings = sorted((each for x in findings for each in x.skimmed), key=lambda each: -each.promise)
-        best: dict[Evidence, str] = {}
+        best: dict[tuple[str | None, str], Line] = {}  # a chain's steps may each have found the same passage
         for line in (reading.line for reading in readings):
             if len(best) < _CLOSEST:
-                best.setdefault(line.source, line.text)
-        return tuple(located(self.timeline.collections, source, [text]) for source, text in best.items())
+                best.setdefault((line.source.path, line.source.text), line)
+        return tuple(located(self.timeline.collections, x.source, [x.text]) for x in best.values())
 
 
 def without_sources(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:

@@ -84,7 +84,8 @@ def test_a_chain_stays_within_the_files_that_were_given(club):
 
 def test_one_step_has_no_working_and_a_link_alone_is_no_answer(club):
     assert ask(club, "How many guests may a member bring?")["working"] == []
-    assert ask(club, "What is the VAT number of the firm building Project Heron?")["status"] == "not_found"
+    missed = ask(club, "What is the VAT number of the firm building Project Heron?")
+    assert missed["status"] == "not_found" and len({(x["file"], x["text"]) for x in missed["closest"]}) == 3
 
 
 def test_a_deep_report_follows_the_same_links(club):
