@@ -37,10 +37,15 @@ def suggest_embedder(collection: Collection, report: Reporter) -> None:
 
 
 def _needs_another(collection: Collection) -> bool:
-    from researcher.language.words import is_english
+    from researcher.language.words import has_english_small_words, is_english
 
     every = 1 + collection.catalogue.passage_count // _SAMPLED
     ids = islice((id for each in collection.documents.values() for id in each.passage_ids), 0, None, every)
     prose = [each.passage.text for each in collection.passages(ids).values() if each.passage.kind == "text"]
-    foreign = sum(len(text) for text in prose if not is_english(text))
-    return collection.embedder == EMBEDDER.name and 2 * foreign > sum(map(len, prose))
+    doubtful = [text for text in prose if not has_english_small_words(text)]
+
+    def is_most(texts: list[str]) -> bool:
+        return 2 * sum(map(len, texts)) > sum(map(len, prose))
+
+    is_default = collection.embedder == EMBEDDER.name
+    return is_default and is_most(doubtful) and is_most([text for text in doubtful if not is_english(text)])

@@ -92,13 +92,20 @@ def is_latin(text: str) -> bool:
     return text.isascii() or 2 * len(_BEYOND_LATIN.findall(text)) <= sum(map(str.isalpha, text))
 
 
-def is_english(text: str) -> bool:
+def has_english_small_words(text: str) -> bool:
     """Text that is mostly figures or names has too few words to tell by, and passes."""
-    if not is_latin(text):
-        return False
     found = [word for word in words(text) if word.isalpha() and word in text]
-    if len(found) < 8 or sum(word in STOP_WORDS and len(word) > 1 for word in found) > len(found) / 10:
+    small = sum(word in STOP_WORDS and len(word) > 1 for word in found)
+    return is_latin(text) and (len(found) < 8 or small > len(found) / 10)
+
+
+def is_english(text: str) -> bool:
+    """Terse English has few small words, so other signs are asked too."""
+    if has_english_small_words(text):
         return True
-    import py3langid  # it takes a second to load, and only terse or foreign text gets this far
+    accented = sum(word.islower() and word.isalpha() and not word.isascii() for word in text.split())
+    if accented > 1 or not is_latin(text):
+        return False
+    import py3langid  # last, since it takes a second to load
 
     return bool(py3langid.classify(text)[0] == "en")
