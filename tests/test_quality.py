@@ -8,8 +8,8 @@ from training.asking.marked import lines_in, unmarked
 from training.labels import FOLDER, FOR_THE_DECISION, UNSEEN, for_tuning, holds, rows
 
 FLOORS = {
-    "right": 0.65,
-    "exact": 0.57,
+    "right": 0.67,
+    "exact": 0.59,
     "refused": 0.78,
     "answer_precision": 0.76,
     "sure_share": 0.51,
