@@ -28,7 +28,7 @@ from training.labels import DAY, FOLDER, FOR_THE_DECISION
 from training.reading.cases import labelled_cases
 from training.workspace import indexed
 
-_OWN = 10  # more questions for each organisation's documents, in the loose words of its staff
+_OWN = 45  # more questions for each organisation's documents, in the loose words of its staff
 
 
 @dataclass(frozen=True)

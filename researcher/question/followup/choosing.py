@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
+from researcher.answer.decide import span_of
 from researcher.answer.weights import Features, fitted, weighed
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
@@ -51,8 +52,11 @@ class Resolver:
         weights = fitted(WEIGHTS_FILE)
         chosen = tried[0]
         if len(tried) > 1:
-            found = ((x, candidate_features(x, self.search(x.text, x.as_of), last)) for x in tried)
-            chosen = max(found, key=lambda pair: weighed(weights, pair[1]))[0]
+            found = ((x, self.search(x.text, x.as_of)) for x in tried)
+            open_ = (
+                (x, candidate_features(x, own, last)) for x, own in found if not _is_in_vain(x, own, last)
+            )
+            chosen = max(open_, key=lambda pair: weighed(weights, pair[1]))[0]
         if chosen.kind == "alone":
             return Resolved(message, message)
         # The words that say a figure or a name is the user's own may have been left behind.
@@ -80,6 +84,14 @@ class Resolver:
         said, known = set(content_terms(text)), set(content_terms(f"{before} {last.short} {message}"))
         is_new = said - set(content_terms(before)) and said - set(content_terms(message))
         return text if reply.finished and is_new and said <= known else None
+
+
+def _is_in_vain(candidate: Candidate, found: Probe, last: Turn) -> bool:
+    """A swap asks about something else, so the last answer's very words can't answer it."""
+    if candidate.kind != "swap" or not found.best or not last.sources:
+        return False
+    is_same_place = found.best.line.source.path == last.sources[0].path
+    return is_same_place and span_of(found.best) == last.short
 
 
 def candidate_features(candidate: Candidate, found: Probe, last: Turn) -> Features:
