@@ -29,8 +29,8 @@ _ANY_KIND = frozenset(terms("document file"))
 
 
 def gather(task: Task) -> list[Evidence]:
-    opened = workspace(task)
-    if any(named_outright(each, Question.of(task.question), None) for each in opened.collections):
+    opened, asked = workspace(task), Question.of(task.question)
+    if any(named_outright(each, asked, None) for each in opened.collections):
         return []  # a list within one document is for the usual reading
     tagged = opened.encoders.tagger.read(task.question).question
     everything = documents_in(opened.collections, task.within)

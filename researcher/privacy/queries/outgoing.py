@@ -55,17 +55,22 @@ def _is_impersonal(typed: str, private: list[Span]) -> bool:
     return not private and all(word.part != "own" for word in read_words(typed))
 
 
+def _can_be_tagged(typed: str) -> bool:
+    """The tagger knows too little of other languages."""
+    return language_of(typed) == "en" and is_latin(typed)
+
+
 def _marked(guard: Guard, typed: str) -> list[Span]:
     """What the tagger takes for the asker's own, by its place in the question."""
-    if language_of(typed) != "en" or not is_latin(typed):
+    if not _can_be_tagged(typed):
         return []
     marked = guard.encoders.tagger.read(typed).question.marked("private")
     return [span for span in marked if not is_well_known(guard.encoders, typed[slice(*span)])]
 
 
 def _need(guard: Guard, typed: str, words: list[Word]) -> dict[Word, float]:
-    """The chance that a search needs each. The tagger knows too little of other languages to say."""
-    if language_of(typed) != "en" or not is_latin(typed):
+    """The chance that a search needs each."""
+    if not _can_be_tagged(typed):
         return dict.fromkeys(words, 1.0)
     chances = guard.encoders.tagger.read(typed).question.chances("needed")
     need: dict[Word, float] = {}
@@ -81,14 +86,15 @@ def _particulars(guard: Guard, typed: str, private: list[Span]) -> list[Span]:
     """The asker's figures and people are private though no document mentions them."""
     encoders, tagged = guard.encoders, guard.encoders.tagger.read(typed).question
     needed = tagged.marked("needed")  # "Article 17", "Windows 11"
-    found = [(start, end) for kind, start, end in find_forms(typed) if kind not in ("domain", "identifier")]
+    forms = list(find_forms(typed))
+    found = [(start, end) for kind, start, end in forms if kind not in ("domain", "identifier")]
     for each in find_quantities(typed):
         span = each.start, each.end
         in_digits = any(map(str.isdigit, typed[slice(*span)])) and not YEAR.fullmatch(typed, *span)
         names_something = each.kind != "duration" and any(overlap(span, x) for x in needed)
         if each.kind in ("amount", "percentage") or (in_digits and not names_something):
             found.append(span)
-    codes = ((start, end) for kind, start, end in find_forms(typed) if kind == "identifier")
+    codes = ((start, end) for kind, start, end in forms if kind == "identifier")
     found += [span for span in codes if not any(overlap(span, each) for each in needed)]
     found += _marked(guard, typed)
     words = read_words(blanked(typed, private))

@@ -88,15 +88,16 @@ class Resolver:
 
 def _is_in_vain(candidate: Candidate, found: Probe, last: Turn) -> bool:
     """A swap asks about something else, so the last answer's very words can't answer it."""
-    if candidate.kind != "swap" or not found.best or not last.sources:
-        return False
-    is_same_place = found.best.line.source.path == last.sources[0].path
-    return is_same_place and span_of(found.best) == last.short
+    repeats = found.best is not None and span_of(found.best) == last.short
+    return candidate.kind == "swap" and repeats and _is_in_last_document(found, last)
+
+
+def _is_in_last_document(found: Probe, last: Turn) -> bool:
+    return bool(found.best and last.sources and found.best.line.source.path == last.sources[0].path)
 
 
 def candidate_features(candidate: Candidate, found: Probe, last: Turn) -> Features:
-    files = {source.path for source in last.sources[:1]}
-    stays = float(bool(found.best and found.best.line.source.path in files))
+    stays = float(_is_in_last_document(found, last))
     return found.features | {
         "wording": math.log(candidate.chance),
         candidate.kind: 1.0,
