@@ -1,7 +1,7 @@
 """The one class of the public API. It makes a `Call` of each request, and hands that to the service."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -150,8 +150,11 @@ class Researcher:
 
     def each(
         self,
-        question: str,
+        question: str | None = None,
         *,
+        questions: str | Path | Sequence[str] | None = None,
+        playbook: str | Path | None = None,
+        out: str | Path | None = None,
         collections: Names = (),
         within: Names = (),
         model: str | None = None,
@@ -161,10 +164,23 @@ class Researcher:
         cancel: threading.Event | None = None,
         timeout: float | None = None,
     ) -> Iterator[Answer]:
-        """One answer for each document, in the order of their names. `timeout` is for them all."""
+        """One answer for each document, in the order of their names, and for each question.
+
+        `questions` is a list, or a file. `out` is written once the last answer has been taken, and `timeout`
+        is for them all.
+        """
         call = self._call(on_event, cancel, timeout)
         return self._service.each(
-            call, question, collections=collections, within=within, model=model, quotes=quotes, as_of=as_of
+            call,
+            question,
+            questions=questions,
+            playbook=playbook,
+            out=out,
+            collections=collections,
+            within=within,
+            model=model,
+            quotes=quotes,
+            as_of=as_of,
         )
 
     def verify(

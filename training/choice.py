@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from researcher.answer.weights import Features
+from researcher.models.weights import Features
 
 _PENALTY, _STEPS = 1.0, 30  # on weights of standardised features; Newton's steps
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from researcher.answer.decide import Decided, decide, span_of
 from researcher.answer.finding import Finding
-from researcher.answer.lines import Line
 from researcher.answer.read import Reader, Reading
 from researcher.core.evidence import Evidence
 from researcher.core.results import SURE
+from researcher.language.lines import Line
 from researcher.language.questions import Question
 from researcher.language.words import content_terms, terms
 from researcher.models.tagger import Tags

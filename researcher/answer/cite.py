@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from researcher.answer.citation_marks import cited, defused
-from researcher.answer.finding import Finding
-from researcher.answer.lines import Line, lines_of
+from researcher.answer.context import context_of
+from researcher.answer.finding import Finding, Statement
 from researcher.core.evidence import Evidence
 from researcher.core.results import Claim, Draft, Mode, WorkingStep
 from researcher.language.dates import spoken
+from researcher.language.lines import Line, lines_of
 from researcher.retrieval.locating import located
 from researcher.retrieval.sections import continued, in_its_clause
 from researcher.retrieval.timeline import Timeline, nested
@@ -17,13 +18,6 @@ from researcher.retrieval.timeline import Timeline, nested
 # These stand for something in the sentence before.
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|That|Those|These|Such|This(?! [A-Z]))\b")
 _LONGEST_LEAD, _LONGEST_LIST = 260, 700  # characters
-
-
-@dataclass(frozen=True, slots=True)
-class Statement:
-    text: str
-    lines: Sequence[Line]  # that it rests on
-    supported: bool = True
 
 
 def quoted(timeline: Timeline, findings: Sequence[Finding], remarks: Sequence[str]) -> Draft:
@@ -37,22 +31,30 @@ def quoted(timeline: Timeline, findings: Sequence[Finding], remarks: Sequence[st
         }
         named = len(files) > 1 and (finding.is_whole or (len(findings) > 1 and not mixed))
         previous = None
+        statements += [replace(x, text=defused(x.text)) for x in (finding.result, *finding.working) if x]
         for line in finding.lines if finding.is_whole else _in_order(timeline, finding):
             source, prefix = line.source, ""
             if mixed and previous is None:
                 prefix = "The web: " if source.kind == "web" else "Your documents: "
-            elif named and source.file and source.file != previous:
+            elif named and not source.said and source.file and source.file != previous:
                 prefix = f"{source.file}: "
             # A sentence that has been quoted needn't come again as the next one's lead.
             if any(_lead(line) in each.text for each in statements):
                 line = replace(line, before="", introduction="")
-            if prefix or not any(line.plain in each.text for each in statements):
+            if prefix or source.said or not any(line.plain in each.text for each in statements):
                 statements.append(
                     Statement(defused(prefix + _caution(source) + _shown(line, finding.is_whole)), [line])
                 )
             previous = source.file or ""
-        statements += notes_on(timeline, finding.lines if finding.is_whole else finding.lines[:1])
+        statements += notes_on(timeline, finding.lines if finding.is_whole else _relied_on(finding))
+    for finding in (each for each in findings if not each.is_whole and not each.result):
+        statements += context_of(timeline, _relied_on(finding), "\n".join(each.text for each in statements))
     return assembled(timeline, "quoted", statements, findings, remarks)
+
+
+def _relied_on(finding: Finding) -> list[Line]:
+    """The general reader's other lines are only the next likeliest answers."""
+    return finding.lines if finding.is_clause else finding.lines[:1]
 
 
 def notes_on(timeline: Timeline, lines: Sequence[Line]) -> list[Statement]:
@@ -103,6 +105,9 @@ def assembled(
     chains = ([*finding.links, *finding.lines[:1]] for finding in findings if finding.links)
     steps = [
         (x.plain, [n for text, n in by_text.items() if x.text in text][:1]) for each in chains for x in each
+    ]
+    steps += [
+        (x.text, list(dict.fromkeys(numbers[y] for y in x.lines))) for each in findings for x in each.working
     ]
     chances = [finding.confidence for finding in findings if finding.confidence is not None]
     shorts = [defused(finding.short) for finding in findings if finding.short]
@@ -157,7 +162,11 @@ def _items(line: Line) -> list[str]:
 
 
 def _shown(line: Line, as_it_stands: bool) -> str:
-    return line.text if as_it_stands else "\n".join([f"{_lead(line)} {line.plain}".strip(), *_items(line)])
+    return (
+        line.source.said or line.text
+        if as_it_stands
+        else "\n".join([f"{_lead(line)} {line.plain}".strip(), *_items(line)])
+    )
 
 
 def _verbatim(line: Line) -> str:

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from itertools import chain, compress
 from typing import Any
 
-from researcher.answer.lines import Line
-from researcher.answer.read import Read, Reading
-from researcher.answer.weights import DECISION_FILE, Features, chance_of, fitted, log_odds, log_total, weighed
+from researcher.answer.read import DECISION_FILE, Read, Reading
 from researcher.core.results import SURE
+from researcher.language.lines import Line
 from researcher.language.numbering import canonical
 from researcher.language.questions import Question
 from researcher.language.references import find_references
 from researcher.language.words import terms
+from researcher.models.weights import Features, chance_of, fitted, log_odds, log_total, weighed
 from researcher.retrieval.timeline import MAY_APPLY
 
 _MOST_QUOTED = 3

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from researcher.answer.lines import Line
-from researcher.answer.weights import Features, log_total
+from researcher.language.lines import Line
 from researcher.language.questions import Question
 from researcher.language.words import content_terms, terms
 from researcher.models.line_model import Judgement
+from researcher.models.weights import Features, log_total
 
 _SIGNALS = ("vector", "keyword", "document")
 

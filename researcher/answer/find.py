@@ -1,13 +1,17 @@
 """What an answer rests on: for each side of the question, the lines that answer it and the links to them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from researcher.answer.chains import Further, followed
+from researcher.answer.contracts.choosing import with_its_kind
 from researcher.answer.finding import Finding
-from researcher.answer.lines import Line
 from researcher.answer.read import Reader
+from researcher.clauses.topics import topic_of
 from researcher.core.evidence import Evidence
+from researcher.language.lines import Line
 from researcher.language.questions import ASKING, Question
 from researcher.language.words import terms
 
@@ -21,11 +25,16 @@ def find(
     onward: Further | None = None,
     *,
     in_part: bool = False,
+    by_kind: bool = True,
 ) -> list[Finding]:
-    """`in_part` says that no one source is expected to answer all of the question."""
+    """`in_part` says that no one source is expected to answer all of the question.
+
+    Without `by_kind`, the general reader answers whatever the question is about.
+    """
+    settled = next((source for source in evidence if source.role == "remark" and source.short), None)
     findings, evidence = [], [source for source in evidence if source.role != "remark"]
-    if results := [source for source in evidence if source.role == "result"]:
-        findings.append(_given(results))
+    if (results := [source for source in evidence if source.role == "result"]) or settled:
+        findings.append(_listed(results, settled) if settled else _given(results))
         evidence = [source for source in evidence if source.kind == "web"]
 
     def side_of(source: Evidence) -> tuple[bool, int]:
@@ -38,17 +47,42 @@ def find(
         asked = question.part(next((source.asked for source in side if source.asked), None))
         is_part = (in_part and side[0].kind != "web") or (question.is_comparison and len(sides) > 1)
         further = onward if side[0].kind != "web" and not is_part else None
-        section = _in_sections(reader, side)
+        section, section_is_enough = _in_sections(reader, side), asked.is_for_text
         if section and asked.references and _asks_within(asked, section):
             side, further = [source for source in side if source.role == "section"], None
-        elif section and asked.is_for_text:
-            findings.append(section)
-            continue
-        found = followed(reader, asked, side, further, is_part)
-        if not found.lines and asked.day:
-            found = _by_its_versions(reader, asked, side) or found
+            section_is_enough = False
+        generally = partial(
+            _generally, reader, asked, side, further, is_part, section if section_is_enough else None
+        )
+        topic = (
+            topic_of(reader.encoders, asked.text)
+            if by_kind and side[0].kind != "web" and not asked.references
+            else None
+        )
+        found = (
+            with_its_kind(reader, topic, side, generally) if topic and not topic.is_of_many else generally(())
+        )
         findings.append(found if found.lines or not section else section)
     return findings
+
+
+def _generally(
+    reader: Reader,
+    asked: Question,
+    evidence: Sequence[Evidence],
+    further: Further | None,
+    is_part: bool,
+    section: Finding | None,
+    also: Sequence[Evidence],
+) -> Finding:
+    """`also` has passages that the search may have missed. They count as found as well as its last."""
+    if section:
+        return section
+    known = {(each.collection, each.passage_id) for each in evidence}
+    new = {x.passage_id: x for x in also if (x.collection, x.passage_id) not in known}.values()
+    evidence = [*evidence, *(replace(each, signals=evidence[-1].signals) for each in new)]
+    found = followed(reader, asked, evidence, further, is_part)
+    return (_by_its_versions(reader, asked, evidence) if not found.lines and asked.day else None) or found
 
 
 def _given(results: Sequence[Evidence]) -> Finding:
@@ -59,6 +93,12 @@ def _given(results: Sequence[Evidence]) -> Finding:
         Line(source, source.text.partition("\n")[0] if kind == "table" else source.text) for source in own
     ]
     return Finding(lines, short=own[0].short if len(own) == 1 else None, is_whole=True)
+
+
+def _listed(results: Sequence[Evidence], remark: Evidence) -> Finding:
+    """Every contract has been read for it, so a list with no item is the answer too."""
+    lines = [Line(source, source.text) for source in results if source.kind == "document"]
+    return Finding(lines, short=remark.short, is_whole=True, is_list=True)
 
 
 def _in_sections(reader: Reader, evidence: Sequence[Evidence]) -> Finding | None:

@@ -1,9 +1,17 @@
 """What was found for one side of a question."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from researcher.answer.lines import Line
 from researcher.answer.read import Reading
+from researcher.language.lines import Line
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    lines: Sequence[Line]  # that it rests on
+    supported: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +24,13 @@ class Finding:
     chances: dict[str, float] = field(default_factory=dict)  # that a line answers, by its text
     skimmed: list[Reading] = field(default_factory=list)  # all that was read, the best first
     is_whole: bool = False  # each line is a whole section or a result, to be given as it stands
+    is_list: bool = False  # every contract was read for it, so that no item is an answer too
+    is_clause: bool = False  # together they are one clause, with its exceptions
     is_spread: bool = False  # several documents each have an answer of their own
+    result: Statement | None = None  # what was computed from the lines
+    working: Sequence[Statement] = ()  # the steps to that
+    unstated_in: str | None = None  # the file that was read whole, and has no such clause
+    nearest: Sequence[Line] = ()  # what came closest there
 
     @property
     def is_from_the_web(self) -> bool:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from researcher.answer.lines import Line
 from researcher.answer.write import as_text
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
+from researcher.language.lines import Line
 from researcher.language.words import content_terms
 from researcher.models.chat import ChatModel
 

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import inf
+from pathlib import Path
 from typing import Self
 
 from researcher.answer.features import Passage, skim_features
-from researcher.answer.lines import Line, close_up, heading_of, lines_of, premise, skimmed
 from researcher.answer.matching import Matcher
-from researcher.answer.weights import DECISION_FILE, Features, fitted, weighed
 from researcher.core.events import SILENT, Reporter
 from researcher.core.evidence import Evidence
+from researcher.language.lines import Line, close_up, heading_of, lines_of, premise, skimmed
 from researcher.language.questions import Question
 from researcher.language.words import is_english, is_latin
 from researcher.models.catalogue import MULTILINGUAL_EMBEDDER
 from researcher.models.encoders import Encoders
 from researcher.models.line_model import Judgement, LineModel
+from researcher.models.weights import Features, fitted, weighed
 from researcher.retrieval.timeline import Timeline, nested
 
+DECISION_FILE = Path(__file__).with_name("decision.json")
 _READ_CLOSELY = 6  # lines
 
 

@@ -6,15 +6,17 @@ The weights are fitted by `python -m training.reading.fit_support`.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from researcher.answer.lines import Line, premise
-from researcher.answer.weights import SUPPORT_FILE, Features, chance_of, fitted, weighed
 from researcher.core.events import SILENT, Reporter
+from researcher.language.lines import Line, premise
 from researcher.language.questions import Question
 from researcher.language.values import Value, find_values
 from researcher.language.words import content_terms, terms
 from researcher.models.encoders import Encoders
+from researcher.models.weights import Features, chance_of, fitted, weighed
 
+SUPPORT_FILE = Path(__file__).with_name("support.json")
 _MOST_PREMISES = 6
 _NEGATIONS = frozenset(terms("not no never neither nor cannot t without none"))
 

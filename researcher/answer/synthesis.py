@@ -8,7 +8,6 @@ from researcher.answer.citation_marks import defused
 from researcher.answer.cite import quoted
 from researcher.answer.find import find
 from researcher.answer.finding import Finding
-from researcher.answer.lines import Line
 from researcher.answer.proposing import next_question
 from researcher.answer.read import Reader
 from researcher.answer.verify import verified
@@ -17,6 +16,7 @@ from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.results import SURE, Draft, WorkingStep
+from researcher.language.lines import Line
 from researcher.language.questions import Question
 from researcher.models.chat import ChatModel
 from researcher.models.encoders import Encoders
@@ -73,6 +73,19 @@ class Answerer:
         findings = find(reader, question, evidence, further, in_part=in_part) if reader else []
         if ask_each and len(findings) == 1 and findings[0].is_spread and (items := ask_each()):
             return self.synthesize(question, [*evidence, *items], report)
+        return self.from_findings(question, reader, findings, evidence, report, aside=aside)
+
+    def from_findings(
+        self,
+        question: Question,
+        reader: Reader | None,
+        findings: Sequence[Finding],
+        evidence: Sequence[Evidence],
+        report: Reporter,
+        *,
+        aside: bool = False,
+    ) -> Synthesis:
+        remarks = [source for source in evidence if source.role == "remark"]
         if aside and any(each.is_from_the_web for each in findings):
             findings = [
                 each
@@ -85,16 +98,18 @@ class Answerer:
         if any(finding.lines for finding in findings):
             draft = quoted(self.timeline, findings, said)
         else:
-            draft = Draft(status="not_found", text=" ".join(said), closest=self._closest(findings))
+            draft = self._refusal(findings, said)
         draft = replace(draft, coverage=next((each.coverage for each in remarks if each.coverage), None))
         # A model could only spoil a sum or a list.
         if (
             reader
             and findings
+            and not any(each.is_list or each.result for each in findings)
             and all(source.role != "result" for source in evidence)
             and (model := self.get_model())
         ):
             try:
+                findings = [_with_notes(reader, question, each, evidence) for each in findings]
                 notes = notes_for(reader, findings, model, question.text, self.room)
                 return Synthesis(draft, findings, write(model, question.text, notes, report), notes)
             except ModelError as error:
@@ -121,13 +136,35 @@ class Answerer:
             report.warn("the model's answer was not supported by the sources, so they are quoted instead.")
         return replace(written, coverage=made.draft.coverage) if written else made.draft
 
+    def _refusal(self, findings: Sequence[Finding], remarks: Sequence[str]) -> Draft:
+        unstated = [each for each in findings if each.unstated_in]
+        said = [f"All of {each.unstated_in} was read, and it has no such clause." for each in unstated]
+        chances = [each.confidence or 0 for each in unstated if len(unstated) == len(findings)]
+        return Draft(
+            status="not_found",
+            text=" ".join([*said, *remarks]),
+            confidence=round(min(chances), 3) if chances else None,
+            closest=self._closest(findings),
+        )
+
     def _closest(self, findings: Sequence[Finding]) -> tuple[Evidence, ...]:
         readings = sorted((each for x in findings for each in x.skimmed), key=lambda each: -each.promise)
         best: dict[tuple[str | None, str], Line] = {}  # a chain's steps may each have found the same passage
-        for line in (reading.line for reading in readings):
+        for line in (
+            *(x for each in findings for x in each.nearest),
+            *(reading.line for reading in readings),
+        ):
             if len(best) < _CLOSEST:
                 best.setdefault((line.source.path, line.source.text), line)
         return tuple(located(self.timeline.collections, x.source, [x.text]) for x in best.values())
+
+
+def _with_notes(reader: Reader, question: Question, found: Finding, evidence: Sequence[Evidence]) -> Finding:
+    """Where the kind of clause settled it, a chat model is still given what the search found."""
+    if found.skimmed or found.is_whole:
+        return found
+    own = [source for source in evidence if source.kind == "document" and source.role != "remark"]
+    return replace(found, skimmed=reader.skim(question.text, question, own))
 
 
 def without_sources(remark: str, get_model: GetModel, report: Reporter) -> Synthesis:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from researcher.answer.citation_marks import defused, marks, without_marks
-from researcher.answer.cite import Statement, assembled, notes_on
-from researcher.answer.finding import Finding
-from researcher.answer.lines import Line, lines_of
+from researcher.answer.cite import assembled, notes_on
+from researcher.answer.finding import Finding, Statement
 from researcher.answer.support import Checker
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.results import SURE, Draft, Verdict
+from researcher.language.lines import Line, lines_of
 from researcher.language.questions import Question
 from researcher.language.sentences import split_sentences
 from researcher.language.values import find_values

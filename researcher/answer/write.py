@@ -6,10 +6,10 @@ from itertools import zip_longest
 
 from researcher.answer.citation_marks import defused
 from researcher.answer.finding import Finding
-from researcher.answer.lines import Line, lines_of
 from researcher.answer.read import Reader
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
+from researcher.language.lines import Line, lines_of
 from researcher.language.sentences import split_sentences
 from researcher.language.words import words
 from researcher.models.chat import ChatModel

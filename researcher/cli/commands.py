@@ -13,7 +13,8 @@ NOTHING_FOUND, WRONG_USAGE, FAILURE, INTERRUPTED = 1, 2, 3, 130
 QUESTION = "question:question"
 COMMANDS = {
     "ask": Command("Ask", "prompt:ask", "Hold a conversation at a prompt"),
-    "each": Command("Ask", "each:each", "One answer for each document"),
+    "each": Command("Ask", "each:each", "A table of answers, a row for each document"),
+    "playbook": Command("Ask", "playbook_text:playbook", "Questions for `each`, to copy and edit"),
     "search": Command("Ask", "best_passages:search", "The best passages, with no answer"),
     "verify": Command("Ask", "claim_check:verify", "Check a claim against the documents"),
     "resume": Command("Ask", "question:resume", "Go on with a paused --deep run"),

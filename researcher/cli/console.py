@@ -11,16 +11,11 @@ from typing import Any, Literal, TextIO
 
 from researcher.core.events import Event, Noted, Warned
 from researcher.core.evidence import Evidence
+from researcher.core.plain_text import CONTROLS, plain
 
 Style = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
 _CODES: dict[Style, int] = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST = 100
-
-
-def plain(text: str) -> str:
-    """Without the escapes and direction overrides that a document could aim at a terminal."""
-    return _CONTROLS.sub("", text)
 
 
 def is_fancy(stream: TextIO) -> bool:
@@ -55,7 +50,7 @@ def say(text: str, style: Style | None = None) -> None:
 
 def out_json(record: Mapping[str, Any]) -> None:
     line = json.dumps(record, ensure_ascii=False)
-    print(re.sub(f"{_CONTROLS.pattern}|[\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", line), flush=True)
+    print(re.sub(f"{CONTROLS.pattern}|[\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", line), flush=True)
 
 
 def out_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

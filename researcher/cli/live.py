@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from researcher.cli.console import is_fancy, plain, say, say_event
+from researcher.cli.console import is_fancy, say, say_event
 from researcher.cli.progress import ProgressLine
 from researcher.core.events import (
     Event,
@@ -19,6 +19,7 @@ from researcher.core.events import (
     Token,
     Warned,
 )
+from researcher.core.plain_text import plain
 from researcher.core.recorder import Recorder
 from researcher.core.runs import Step
 

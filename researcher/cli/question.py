@@ -67,6 +67,9 @@ def question(
     batch: Batch = None,
     as_json: AsJson = False,
     output: OutputTo = Output.cli,
+    memo: Annotated[
+        Path | None, Option("--out", metavar="FILE", help="Also write it as .docx, .md or .html.")
+    ] = None,
     no_history: NoHistory = False,
     verbose: Verbose = False,
     home: Home = None,
@@ -75,7 +78,11 @@ def question(
     _refuse_mistyped_command(words or [])
     if docs and dry_run:
         raise UsageError("--dry-run stores nothing, so it can't index --docs. Run `index` on them first.")
+    if memo and (batch or dry_run):
+        raise UsageError("--out writes one answer, so it can't go with --batch or --dry-run.")
     with opened_live(home, offline=offline, verbose=verbose, no_history=no_history) as (service, call):
+        if memo:
+            service.check_memo(call, memo)
         scope = scoped(service, call, docs, collections, within)
         thread = service.last_thread(call) if go_on and not thread else thread
         failed = False
@@ -106,6 +113,9 @@ def question(
                 approved = ask_user("Go ahead? [y/N] ").lower().startswith("y")
                 answer = service.resume(call, answer.run) if approved else replace(answer, answer="")
             deliver(service, call, answer, scope.collections, output, as_json=as_json, id=line.id)
+            if memo and answer.status in ("answered", "not_found"):
+                service.save_memo(call, answer, memo)
+                say(f"Saved to {memo}", "dim")
             if answer.status == "paused":
                 say(f"Paused. To approve the plan, run `research resume {answer.run}`.")
             failed |= answer.status == "error"

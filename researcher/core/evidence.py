@@ -39,7 +39,8 @@ class Evidence:
     form: Form = "text"  # a table's text is its header line, then whole rows
     spans: tuple[Span, ...] = ()  # of the words quoted, or in a search of the whole passage
     boxes: tuple[Box, ...] = ()  # the same words on a PDF's pages
-    short: str | None = None  # of a result: its value alone
+    short: str | None = None  # of a result, or of the remark that ends a list: its value alone
+    said: str = ""  # of a result: what the answer says in place of its text
     coverage: Coverage | None = None  # of the remark that ends a list
     role: Role = "match"
     standing: Standing = "current"

@@ -60,7 +60,7 @@ def answer_json(answer: Answer, id: object = None) -> Json:
         "warnings": list(answer.warnings),
         "error": answer.error,
         "usage": asdict(answer.usage),
-    } | ({"file": answer.file} if answer.file else {})
+    } | {name: value for name, value in (("file", answer.file), ("column", answer.column)) if value}
 
 
 def search_json(

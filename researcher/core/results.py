@@ -1,5 +1,6 @@
 """What a question, a search or a check returns."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,7 @@ Status = Literal["answered", "not_found", "planned", "paused", "error"]
 Mode = Literal["written", "quoted"]
 Tier = Literal["fast", "standard", "reasoning"]
 SURE = 0.8  # the confidence from which an answer is shown as sure
+_CELL_CHARS = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +81,18 @@ class Answer:
     error: str | None = None
     usage: Usage = Usage()
     file: str | None = None  # the document answered for, in `each`
+    column: str | None = None  # the name of the question, where `each` has several
 
     @property
     def is_unsure(self) -> bool:
         return self.confidence is not None and self.confidence < SURE
+
+    @property
+    def value(self) -> str:
+        """For a cell of a table: the short answer, or else how the answer begins."""
+        if self.short or not self.claims:
+            return self.short or "Not stated"
+        return textwrap.shorten(self.claims[0].text, _CELL_CHARS, placeholder=" …")
 
     @property
     def headline(self) -> str:

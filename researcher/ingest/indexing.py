@@ -30,7 +30,7 @@ from researcher.store.records import Change, FileRecord, Move, Prepared, Update
 if TYPE_CHECKING:
     from researcher.models.encoders import Encoders
 
-_READING = 2  # raise it when files are read or cut differently, and the next run reads them all again
+_READING = 3  # raise it when files are read or cut differently, and the next run reads them all again
 _MOST_WORKERS = 4
 
 
@@ -54,12 +54,12 @@ def update(
             store.use_embedder(embedder_name(settings.embed_model))
         collection = collection.fresh()
         agreed_embedder(settings.embed_model, collection.name, collection.embedder)
-        run = _Run(settings, Embedding(encoders, collection), collection, report, rebuild)
+        run = _Run(settings, encoders, collection, report, rebuild)
         run.go(paths, exclude, barred)
         if is_unbound and not settings.embed_model:
             suit_embedder(encoders, collection.fresh(), report)
         Embedding(encoders, collection.fresh()).finish(report)
-        settle(collection)
+        settle(encoders, collection)
     return IndexSummary(
         collection=collection.name,
         passages=store.catalogue().passage_count,
@@ -73,14 +73,15 @@ class _Run:
     def __init__(
         self,
         settings: Settings,
-        embedding: Embedding,
+        encoders: "Encoders",
         collection: Collection,
         report: Reporter,
         rebuild: bool,
     ) -> None:
         self.outcomes: dict[str, str] = {}  # by path
         self.skipped: list[tuple[str, str]] = []
-        self._settings, self._embedding, self._report, self._rebuild = settings, embedding, report, rebuild
+        self._settings, self._encoders, self._report, self._rebuild = settings, encoders, report, rebuild
+        self._embedding = Embedding(encoders, collection)
         self._collection, self._apply = collection, collection.store.apply
         self._known = collection.store.files()
         self._episode = datetime.now().astimezone().isoformat(timespec="milliseconds")
@@ -190,7 +191,9 @@ class _Run:
             self._apply(Update(files=[record]))
             self._skip(file, record)
             return
-        moves, changes = [], []
+        from researcher.knowledge.parties import with_parties
+
+        prepared, moves, changes = with_parties(self._encoders, prepared), [], []
         if content == last_good:
             self.outcomes.setdefault(path, "unchanged")
         elif not last_good and (was := vanished.claimed_by(file, prepared)):

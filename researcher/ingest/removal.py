@@ -4,6 +4,7 @@ from pathlib import Path
 
 from researcher.core.events import Reporter
 from researcher.ingest.settling import locked, settle
+from researcher.models.encoders import Encoders
 from researcher.store.collection import Collection
 from researcher.store.records import Update
 
@@ -14,11 +15,11 @@ def paths_under(collection: Collection, target: Path | None) -> list[str]:
     return sorted(path for path in known if not target or Path(path).is_relative_to(target))
 
 
-def purge(collection: Collection, target: Path, report: Reporter) -> None:
+def purge(encoders: Encoders, collection: Collection, target: Path, report: Reporter) -> None:
     """Remove all that derives from the files at or under `target`, down to the bytes."""
     with locked(collection, report):
         paths = paths_under(collection, target)
         roots = [root for root in collection.fresh().roots if root.is_relative_to(target)]
         collection.store.apply(Update(dropped=paths, roots=dict.fromkeys(roots)))
-        settle(collection)
+        settle(encoders, collection)
         collection.store.erase(paths)

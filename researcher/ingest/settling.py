@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 
 from researcher.core.events import Reporter
+from researcher.models.encoders import Encoders
 from researcher.store.collection import Collection
 
 
@@ -12,10 +13,10 @@ def locked(collection: Collection, report: Reporter) -> AbstractContextManager[N
     )
 
 
-def settle(collection: Collection) -> None:
+def settle(encoders: Encoders, collection: Collection) -> None:
     """Also finishes what an interrupted run left undone."""
     if not collection.store.is_settled():
         from researcher.knowledge.revisions import revise
 
-        revise(collection.fresh())
+        revise(encoders, collection.fresh())
         collection.store.settle()

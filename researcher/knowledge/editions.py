@@ -3,13 +3,15 @@
 import re
 from datetime import timedelta
 from itertools import pairwise
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
+from researcher.clauses.wording import load, opening_features
 from researcher.core.document import Document, Passage
 from researcher.language.dates import find_dates, full_dates
 from researcher.language.sentences import split_sentences
 from researcher.store.records import Edition
 
+CHANGERS_FILE = Path(__file__).with_name("changers.npz")
 _OPENING_CHARS, _BANNER_CHARS, _SELF_DESCRIPTION_CHARS = 700, 300, 6000
 _APPLIES = re.compile(
     r"(?:effect(?:ive)?(?: date)?|(?:in|into) (?:force|operation)|appl(?:y|ies|icable)|valid|commenc\w+|"
@@ -58,8 +60,9 @@ def extract(document: Document, passages: list[Passage], file: str) -> Edition:
     opening = split_sentences(text[:_OPENING_CHARS])
     own = [s for s in dict.fromkeys(sentences) if s in opening or _ITSELF.search(s[:60])]
     relation, target = _relation(name, own)
-    if file.lower().endswith((".eml", ".msg")):
-        relation = relation or "decides"
+    is_message = file.lower().endswith((".eml", ".msg"))
+    if not relation and (is_message or _opens_a_change(f"{document.title}\n{text}")):
+        relation = "decides"
     banner = [line for line in text[:_BANNER_CHARS].split("\n") if len(line) < 120]
     folders = " ".join(PurePosixPath(file).parts[:-1]).replace("drafts", "draft")
     return Edition(
@@ -94,6 +97,10 @@ def lapses_on(sentence: str) -> str | None:
         ):
             return (end.last + timedelta(1)).isoformat()
     return None
+
+
+def _opens_a_change(opening: str) -> bool:
+    return bool(load(CHANGERS_FILE).log_odds([opening_features(opening)])[0, 0] > 0)
 
 
 def _made(name: str, opening: list[str]) -> str | None:

@@ -17,7 +17,7 @@ from researcher.language.words import terms
 from researcher.store.collection import Collection
 from researcher.store.records import Edition, Version
 
-_DAYS_AHEAD = 366
+DAYS_AHEAD = 366
 _MOST_OF_A_KIND = 12
 _SAME_STATEMENT, _MOST_SHARING = 0.7, 30
 _DEADLINE = re.compile(
@@ -32,9 +32,12 @@ class Insight:
     summary: str
     sources: tuple[Evidence, ...]
     date: str | None = None
+    working: tuple[str, ...] = ()  # of a date that was computed
+    confidence: float | None = None
 
 
-def find_insights(collection: Collection, today: date) -> list[Insight]:
+def find_insights(collection: Collection, today: date, computed: Sequence[Insight] = ()) -> list[Insight]:
+    """`computed` are dates that were worked out elsewhere. No date ahead is left out for want of room."""
     day = today.isoformat()
     editions, clauses = collection.catalogue.editions, collection.catalogue.clauses
     replaced = {
@@ -50,15 +53,21 @@ def find_insights(collection: Collection, today: date) -> list[Insight]:
         for statement in statements_of(collection, id)
         if (statement.passage_id, statement.text) not in versioned and statement.values
     ]
+    known = {(each.date, source.path) for each in computed for source in each.sources}
     found = [
         *_disagreements(collection, standing, editions),
         *(insight for versions in clauses.values() for insight in _revised(collection, versions, day)),
-        *_deadlines(collection, standing, today),
+        *computed,
+        *(x for x in _deadlines(collection, standing, today) if (x.date, x.sources[0].path) not in known),
         *_missing(collection, editions),
     ]
     kinds = ("disagreement", "upcoming", "superseded", "missing")
     found.sort(key=lambda insight: insight.date or "")
-    return [insight for kind in kinds for insight in [i for i in found if i.kind == kind][:_MOST_OF_A_KIND]]
+    return [
+        insight
+        for kind in kinds
+        for insight in [i for i in found if i.kind == kind][: None if kind == "upcoming" else _MOST_OF_A_KIND]
+    ]
 
 
 def _revised(collection: Collection, versions: Sequence[Version], day: str) -> Iterator[Insight]:
@@ -120,7 +129,7 @@ def _disagreements(
 def _deadlines(collection: Collection, statements: list[Statement], today: date) -> Iterator[Insight]:
     for statement in statements:
         for dated in find_dates(statement.text):
-            soon = dated.precision == "day" and today <= dated.first <= today + timedelta(_DAYS_AHEAD)
+            soon = dated.precision == "day" and today <= dated.first <= today + timedelta(DAYS_AHEAD)
             if soon and _DEADLINE.search(statement.text[max(0, dated.start - 50) : dated.start]):
                 day = dated.first.isoformat()
                 yield Insight(

@@ -9,14 +9,18 @@ from functools import cached_property
 
 from researcher.core.document import Form
 from researcher.language.dates import MONTHS
-from researcher.language.numbering import canonical
+from researcher.language.numbering import OWN_NUMBER, canonical
 from researcher.language.sentences import split_sentences
 from researcher.language.values import Value, find_values
 from researcher.language.words import content_terms
 from researcher.store.collection import Collection
 from researcher.store.records import StoredPassage
 
-_OWN_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})+(?=\.?\s)|\d{1,3}(?=[.)]\s)")
+ABOUT_ITSELF = re.compile(
+    r"^\W*(?:[\d.]+\s)?(?:this|these|it|signed|dated|made|document)\b.*\b(?:amend|supersed|replac|sign|made|"
+    r"effect|dated|force|var[iy])|^\W*(?:signed|dated?|effective|valid|approved)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ def statements_in(collection: Collection, stored: Iterable[StoredPassage]) -> It
         for line in passage.text.split("\n"):
             if line in (heading, collection.documents[item.document_id].title):
                 continue
-            if passage.kind == "text" and (number := _OWN_NUMBER.match(line)):
+            if passage.kind == "text" and (number := OWN_NUMBER.match(line)):
                 label = number[0]
             for text in [line] if passage.kind == "table" else split_sentences(line):
                 yield Statement(item.document_id, item.id, text, canonical(label), heading, passage.kind)

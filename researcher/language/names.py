@@ -45,6 +45,7 @@ _PROJECT_AFTER = re.compile(r" (?:project|programme|initiative)\b")
 _PERSON_BEFORE = re.compile(rf"(?:\b{_ROLE}[,:]?|\b(?i:signed|by|name|from|to|attn|contact|author):|/s/) $")
 _PERSON_AFTER = re.compile(rf"(?:, | \(| [|–—-] )(?:[\w&-]{{1,20}} ){{0,3}}{_ROLE}| [<(][\w.]{{1,40}}@")
 _DEFINED_AFTER = re.compile(r"[\"”»'’](?:\)|,? (?:means|shall|has the meaning|refers|or|and)\b)")
+_QUOTED_TERM = re.compile(rf"[\"“«'‘]({_WORD}(?: (?:{_LINK} )?{_WORD}){{0,5}})")
 _OPENERS = " \t\"“‘'«(*_[•–—-"
 _LOOK_BACK = 24
 # These open sentences so often that a short document need not also show them in lower case.
@@ -80,6 +81,11 @@ def find_names(text: str, lower_case: Container[str] | None = None) -> list[Name
         and (kind != "identifier" or text[start].isalpha())
     ]
     return sorted(found, key=lambda name: name.start)
+
+
+def defined_terms(text: str) -> list[str]:
+    """Those that it puts in quotes and gives a meaning: `(the "Territory")`, `"Fees" means`."""
+    return [each[1] for each in _QUOTED_TERM.finditer(text) if _DEFINED_AFTER.match(text, each.end())]
 
 
 def find_spans(

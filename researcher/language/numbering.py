@@ -15,6 +15,7 @@ _VALUES = {
     tens + units: 10 * t + u for t, tens in enumerate(_TENS) for u, units in enumerate(_UNITS) if t or u
 } | {word: n for n, word in enumerate(NUMBER_WORDS, 1)}
 del _VALUES["l"]  # alone, it is nearly always the twelfth letter
+OWN_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})+(?=\.?\s)|\d{1,3}(?=[.)]\s)")
 _PART = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -27,6 +28,11 @@ def canonical(label: str) -> str:
     if parts and parts[0] in _VALUES:
         parts[0] = str(_VALUES[parts[0]])
     return ".".join(parts)
+
+
+def opens_with_number(text: str) -> bool:
+    """As a clause does: "4. ", "12.3 "."""
+    return bool(OWN_NUMBER.match(text))
 
 
 def roman(number: int) -> str:

@@ -17,6 +17,7 @@ _REFERENCE = re.compile(
     r"|(?(attachment)[a-z]|[vx]))(?:\s?\([a-z\d]{1,4}\)){0,3})(?![\w%]|[.,]\d)",
     re.IGNORECASE,
 )
+_OF_ANOTHER = re.compile(r" (?:of|to|under) (?!(?i:this|these|the agreement)\b)(?:the )?[A-Z\d]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,10 @@ class Reference:
     is_attachment: bool
     start: int
     end: int
+
+    def is_external(self, text: str) -> bool:
+        """Whether `text`, where it was found, goes on to name another document: "section 5 of the Act"."""
+        return bool(_OF_ANOTHER.match(text, self.end))
 
 
 def find_references(text: str) -> list[Reference]:

@@ -90,6 +90,11 @@ class Encoder:
         scores = self._infer([*head, *tail], [0] * len(head) + [second_type] * len(tail))
         return scores, (len(opening), len(head))
 
+    def score_pairs(
+        self, pairs: Sequence[tuple[list[int], list[int]]]
+    ) -> list[tuple[Vectors, tuple[int, int]]]:
+        return self._map(lambda pair: self.score_both(*pair), pairs)
+
     def frame(self) -> tuple[list[int], list[int], list[int], int]:
         """The tokens before, between and after two texts, and the second's type."""
         pair, [word] = self._tokenizer.encode(["a", "a"], padding=None, truncation=None), self.token_ids("a")

@@ -80,8 +80,12 @@ class Encoders:
     def tagger(self) -> Tagger:
         from researcher.models.tagger import Tagger
 
-        self._tagger = self._tagger or Tagger(self._load(EMBEDDER, "tagger"))
+        self._tagger = self._tagger or Tagger(self.tuned("tagger"))
         return self._tagger
+
+    def tuned(self, adapter: str) -> Encoder:
+        """The default embedder with an adapter of ours, which scores every token."""
+        return self._load(EMBEDDER, adapter)
 
     def reader(self, report: Reporter) -> LineModel | None:
         """Four times as slow, for the best few lines. Where it can't be fetched, the skimmer stands in."""

@@ -1,27 +1,16 @@
 """An encoder that we have tuned to read a passage beside a question, and to judge each line of it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from researcher.models.encoder import Encoder, Vectors
+from researcher.models.pieces import Pieces, Tokens
 
 ANSWERS, START, END, BRIDGES, QUALIFIES, YES, NO = range(7)  # what it scores each token for
 MOST_TOKENS, MOST_QUESTION_TOKENS, MOST_SPAN_TOKENS = 400, 100, 45
 _FRAME_TOKENS, _MOST_RUN = 4, 512  # a line that is longer than all the room may overrun it this far
-_PIECE = re.compile(r" ?(?:\w{1,40}|\S)")
-
-
-class Tokens(NamedTuple):
-    """With the offsets of the word or sign that each is a part of."""
-
-    ids: list[int]
-    starts: list[int]
-    ends: list[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,17 +30,7 @@ class Judgement:
 class LineModel:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self._ids = lru_cache(50_000)(encoder.token_ids)
-
-    def tokens(self, text: str) -> Tokens:
-        """Word by word, since the tokenizer gives no offsets."""
-        found = Tokens([], [], [])
-        for piece in _PIECE.finditer(f" {text[: MOST_TOKENS * 8]}"):
-            ids = self._ids(piece[0])
-            found.ids.extend(ids)
-            found.starts.extend([piece.start() + piece[0].startswith(" ") - 1] * len(ids))
-            found.ends.extend([piece.end() - 1] * len(ids))
-        return found
+        self.tokens = Pieces(encoder)
 
     def judge(self, readings: Sequence[tuple[str, Sequence[str]]]) -> list[list[Judgement | None]]:
         """Each reading is a question, a heading and some lines. An empty line gets None.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from researcher.answer.decide import decide
 from researcher.answer.read import Reader, Reading
-from researcher.answer.weights import Features
 from researcher.core.events import SILENT, Reporter
 from researcher.core.evidence import Evidence
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
+from researcher.models.weights import Features
 from researcher.retrieval.gathering import gather
 from researcher.retrieval.query import Query
 from researcher.retrieval.timeline import Timeline

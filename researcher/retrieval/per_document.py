@@ -25,7 +25,14 @@ def documents_in(
     ]
 
 
-def evidence_in(
-    encoders: Encoders, collection: Collection, document: StoredDocument, query: Query
-) -> list[Evidence]:
-    return candidates(encoders, {collection: {document.id}}, replace(query, k=_PASSAGES))
+def evidence_in(encoders: Encoders, collection: Collection, ids: set[int], query: Query) -> list[Evidence]:
+    """The likeliest passages of a document, or of one with its amendments."""
+    return candidates(encoders, {collection: ids}, replace(query, k=_PASSAGES))
+
+
+def all_of(encoders: Encoders, collection: Collection, ids: set[int], query: Query) -> list[Evidence]:
+    """Every passage, the likeliest first."""
+    wanted = [id for each in sorted(ids) for id in collection.documents[each].passage_ids]
+    found = candidates(encoders, {collection: ids}, replace(query, k=len(wanted)))
+    unfound = set(wanted) - {each.passage_id or 0 for each in found}  # they have no vector yet
+    return [*found, *collection.evidence(unfound)]

@@ -13,13 +13,13 @@ from researcher.retrieval.scope import Scope
 _LEAST_READ, _MOST_READ = 20, 50  # passages; between them, as many as are asked for
 _WEIGHT = 0.07  # for each unit of its logit, which runs from about -11 to 10
 _LOWEST = -11.5
-_SURELY_NAMED = 0.7  # only then does a document stand in for the words that name it
+SURELY_NAMED = 0.7  # only then does a document stand in for the words that name it
 _FOCUS_CHARS = 1000
 
 
 def rerank(encoders: Encoders, query: Query, scope: Scope, found: Sequence[Hit]) -> list[Hit]:
     ranked, depth = best_first(found), min(max(_LEAST_READ, query.k), _MOST_READ)
-    named = {id for id, strength in scope.strength.items() if strength > _SURELY_NAMED}
+    named = {id for id, strength in scope.strength.items() if strength > SURELY_NAMED}
     rest = (scope.rest or query.question).text
     read = [replace(hit, asked=rest if hit.document_id in named else query.text) for hit in ranked[:depth]]
     scored = zip(read, relevance(encoders, read), strict=True)

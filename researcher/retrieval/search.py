@@ -13,13 +13,14 @@ from researcher.models.encoders import Encoders
 from researcher.retrieval import hops, in_force, sections
 from researcher.retrieval.fusion import fuse
 from researcher.retrieval.hits import Hit, best_first
+from researcher.retrieval.kinds import with_clauses
 from researcher.retrieval.query import Query
 from researcher.retrieval.reranking import rerank
 from researcher.retrieval.scope import Scope, named_documents, names_borne
 from researcher.retrieval.variety import varied
 from researcher.store.collection import Collection
 
-_RIVAL = 0.85
+RIVAL = 0.85  # of the likeliest document's strength
 _LOOKED_IN = 4  # documents
 
 
@@ -67,6 +68,7 @@ def _ranked(
         whole = {hit.id for hit in asked_for}
         ranked = [*asked_for, *(hit for hit in ranked if hit.id not in whole)]
     elif ranked:
+        ranked = with_clauses(encoders, collection, query.question, ranked)
         ranked = hops.follow(encoders, collection, query.question, ranked, allowed)
     return in_force.dated(collection, ranked, query.day.isoformat(), allowed)
 
@@ -96,7 +98,7 @@ def _sections_asked_for(
 ) -> list[Hit]:
     references = question.references
     top = max(scope.strength.values(), default=0)
-    named = [id for id, strength in scope.strength.items() if strength >= _RIVAL * top]
+    named = [id for id, strength in scope.strength.items() if strength >= RIVAL * top]
     # An amendment's number for a clause is that of the document which it amends.
     amended = [d.earlier for d in collection.catalogue.lineage if d.later in named and d.relation == "amends"]
     amended = [id for id in amended if allowed is None or id in allowed]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from researcher.core.evidence import Evidence
 from researcher.core.globs import matches
-from researcher.retrieval.in_force import standing_of
+from researcher.retrieval.hits import Hit
+from researcher.retrieval.in_force import marked, standing_of
 from researcher.store.collection import Collection
 from researcher.store.records import Version
 
@@ -37,6 +38,11 @@ class Timeline:
             collection.sections(
                 {*(e.document_id or 0 for e in own), *(p.document_id for p in others.values())}
             )
+
+    def as_they_stand(self, collection: Collection, passages: Sequence[Evidence]) -> list[Evidence]:
+        """Passages that no search has found, each marked as one would: a draft, replaced, or still to come."""
+        found = {hit.id: hit.source for hit in marked(collection, list(map(Hit, passages)), self.day)}
+        return [found[each.passage_id or 0] for each in passages]
 
     def parties_to(self, source: Evidence) -> frozenset[str]:
         collection = self.collection_of(source)

@@ -1,24 +1,43 @@
-"""`each`: the same question, put to one document at a time."""
+"""`each`: the same questions, put to one document at a time."""
 
 import uuid
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
 
+from researcher.answer.cells import Asked, Row
 from researcher.answer.synthesis import Answerer
+from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.events import Progress, Reporter
+from researcher.core.playbook import Playbook
 from researcher.core.recorder import Recorder
 from researcher.core.requests import Options
 from researcher.core.results import Answer, Draft
+from researcher.export.review import Review, ReviewRow
 from researcher.graph.caveats import caveats
-from researcher.language.questions import Question
 from researcher.resources import Resources
-from researcher.retrieval.per_document import documents_in, evidence_in
-from researcher.retrieval.query import Query
+from researcher.retrieval.per_document import documents_in
 from researcher.retrieval.timeline import Timeline
+from researcher.service.exporting import TABLE_FORMATS, checked_target, save_review
+from researcher.store.collection import Collection
+from researcher.store.records import StoredDocument
+
+_RELATIONS = {  # of the later document, and of the earlier
+    "amends": ("amends", "amended by"),
+    "replaces": ("replaces", "replaced by"),
+    "may amend": ("may amend", "may be amended by"),
+}
 
 
-def answer_each(resources: Resources, question: str, options: Options, report: Reporter) -> Iterator[Answer]:
-    library, encoders = resources.library(), resources.encoders
+def answer_each(
+    resources: Resources, playbook: Playbook, options: Options, out: Path | None, report: Reporter
+) -> Iterator[Answer]:
+    """Row by row. A playbook's cells are quoted unless a model is named, since there are so many."""
+    library, is_table = resources.library(), bool(playbook.title)
+    if out:
+        checked_target(library, out, TABLE_FORMATS)
     collections = library.for_question(options.collections)
     documents = documents_in(collections, options.within)
     for warning in caveats(library, collections, Draft(status="not_found")):
@@ -30,32 +49,67 @@ def answer_each(resources: Resources, question: str, options: Options, report: R
             else "Run `index FOLDER`."
         )
         raise UsageError(f"there are no documents to ask. {fix}")
-    model = None if options.quotes else resources.chat_models.get("fast", options.model)
-    run = uuid.uuid4().hex[:10]
-    query = Query(Question.of(question, divided=False), as_of=options.as_of)
-    timeline = Timeline(collections, query.day.isoformat(), options.within)
-    answerer = Answerer(encoders, timeline, lambda: model, resources.settings.evidence_chars)
-    for done, (collection, document) in enumerate(documents, 1):
-        step = Reporter(recorder := Recorder(report.listener))
-        made = answerer.synthesize(query.question, evidence_in(encoders, collection, document, query), step)
-        draft = answerer.checked(query.question, made, step, supported_only=True)
-        for warning in caveats(library, [collection], draft) if draft.sources else ():
-            step.warn(warning)
-        report.emit(Progress("Asking", done, len(documents)))
-        yield Answer(
-            run=run,
-            question=question,
-            route_reason="each document is asked",
-            status=draft.status,
-            mode=draft.mode,
-            answer=draft.text or "not stated",
-            short=draft.short,
-            confidence=draft.confidence,
-            sources=draft.sources,
-            claims=draft.claims,
-            closest=draft.closest,
-            highlights=draft.highlights,
-            warnings=tuple(recorder.warnings),
-            usage=recorder.usage,
-            file=document.file,
-        )
+    is_quoted = options.quotes or (is_table and not options.model)
+    model = None if is_quoted else resources.chat_models.get("fast", options.model)
+    run, today, rows = uuid.uuid4().hex[:10], options.as_of or date.today(), []
+    asked = [Asked.of(resources.encoders, column, options.as_of) for column in playbook.columns]
+    for done, (collection, document) in enumerate(documents):
+        first = tuple(collection.evidence(document.passage_ids[:1]))
+        stale = list(caveats(library, [collection], Draft(status="answered", sources=first)))
+        row, answers = dict[date, Row](), []
+        for n, (column, each) in enumerate(zip(playbook.columns, asked, strict=True), 1):
+            current_call().check()
+            if (day := each.query.day) not in row:  # a question may name a day of its own
+                timeline = Timeline(collections, day.isoformat(), options.within)
+                answerer = Answerer(
+                    resources.encoders, timeline, lambda: model, resources.settings.evidence_chars
+                )
+                row[day] = Row(answerer, collection, document)
+            step = Reporter(recorder := Recorder(report.listener))
+            draft = row[day].cell(each, step)
+            if any(source.document_id != document.id for source in draft.sources):
+                stale += [x for x in caveats(library, [collection], draft) if x not in stale]
+            report.emit(Progress("Asking", done * len(asked) + n, len(documents) * len(asked)))
+            answer = _answer(run, column.question, draft, document.file)
+            warnings = (*recorder.warnings, *stale)
+            answers.append(
+                replace(
+                    answer, column=column.name if is_table else None, warnings=warnings, usage=recorder.usage
+                )
+            )
+            yield answers[-1]
+        for warning in stale:
+            report.warn(warning)
+        if out:
+            name = f"{collection.name}: {document.file}" if len(collections) > 1 else document.file
+            rows.append(ReviewRow(name, (*_relations(collection, document), *stale), answers))
+    if out:
+        save_review(Review(playbook.title or "Review", today, playbook.columns, rows), out)
+
+
+def _answer(run: str, question: str, draft: Draft, file: str) -> Answer:
+    return Answer(
+        run=run,
+        question=question,
+        route_reason="each document is asked",
+        status=draft.status,
+        mode=draft.mode,
+        answer=draft.text or "not stated",
+        short=draft.short,
+        confidence=draft.confidence,
+        working=draft.working,
+        sources=draft.sources,
+        claims=draft.claims,
+        closest=draft.closest,
+        highlights=draft.highlights,
+        file=file,
+    )
+
+
+def _relations(collection: Collection, document: StoredDocument) -> Iterator[str]:
+    for each in (x for x in collection.catalogue.lineage if x.relation in _RELATIONS):
+        if document.id in (each.later, each.earlier):
+            other = collection.documents[each.later + each.earlier - document.id]
+            yield f"{_RELATIONS[each.relation][document.id == each.earlier]} {other.file}"
+    if collection.catalogue.editions[document.id].draft:
+        yield "a draft"

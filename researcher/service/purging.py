@@ -7,6 +7,7 @@ from researcher.core.call import Call
 from researcher.core.errors import UsageError
 from researcher.ingest import removal
 from researcher.ingest.settling import locked
+from researcher.models.encoders import Encoders
 from researcher.service.saved_answers import saved_answers_citing
 from researcher.store.collection import Collection
 from researcher.store.interface import History
@@ -23,6 +24,7 @@ class Removal:
 
 def purge(
     library: Library,
+    encoders: Encoders,
     history: History,
     home: Path,
     target: str | Path | None,
@@ -55,7 +57,7 @@ def purge(
     runs = history.purge(paths, names, ids)
     for holder, place in found:
         if place:
-            removal.purge(holder, place, call.report)
+            removal.purge(encoders, holder, place, call.report)
         if not place or not holder.fresh().roots:
             with locked(holder, call.report):
                 library.delete(holder)

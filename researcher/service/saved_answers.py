@@ -7,24 +7,27 @@ from pathlib import Path
 from urllib.parse import quote
 
 from researcher.core.results import Answer
+from researcher.export.markup import as_markdown
 from researcher.language.words import words
 
 _FORMAT_LINE = "<!-- researcher answer, format 1 -->"
-_MARKUP = re.compile(r"[\\`*<>]|\[(?!\d+\](?![(:]))|(?<!\w)_|_(?!\w)")
 _BARE_LINK = re.compile(r"\b(?:(?:https?|ftp)://|www\.)[^\s<>\"]*[^\s<>\".,;)]", re.IGNORECASE)
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def save_answer(home: Path, answer: Answer) -> Path:
     now = datetime.now()
     retrieved = {source.url for source in answer.sources}
-    body = _as_text(
+    body = as_markdown(
         _BARE_LINK.sub(
             lambda link: link[0] if link[0] in retrieved else "(link removed)",
             f"{answer.headline}\n{answer.answer}",
         )
     )
-    lines = [_FORMAT_LINE, f"# {_as_text(answer.question)}", f"Answered on {now:%Y-%m-%d}, run {answer.run}."]
+    lines = [
+        _FORMAT_LINE,
+        f"# {as_markdown(answer.question)}",
+        f"Answered on {now:%Y-%m-%d}, run {answer.run}.",
+    ]
     lines += [line for line in body.split("\n") if line] + (["## Sources"] if answer.sources else [])
     for n, source in enumerate(answer.sources, 1):
         link = (
@@ -32,7 +35,7 @@ def save_answer(home: Path, answer: Answer) -> Path:
             if source.url
             else ""
         )
-        lines.append(f"- [{n}] {link or _as_text(source.origin)}")
+        lines.append(f"- [{n}] {link or as_markdown(source.origin)}")
     path = (
         home
         / "answers"
@@ -45,11 +48,6 @@ def save_answer(home: Path, answer: Answer) -> Path:
 
 
 def saved_answers_citing(home: Path, files: Sequence[str]) -> list[Path]:
-    cited = [f"] {_as_text(file)}" for file in files]
+    cited = [f"] {as_markdown(file)}" for file in files]
     texts = {path: path.read_text("utf-8", "replace") for path in sorted((home / "answers").glob("*.md"))}
     return [path for path, text in texts.items() if any(name in text for name in cited)]
-
-
-def _as_text(text: str) -> str:
-    """With no link, image or HTML that a viewer would follow or fetch."""
-    return _MARKUP.sub(r"\\\g<0>", _CONTROLS.sub("", text))

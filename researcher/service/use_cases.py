@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from researcher.service.file_text import FileText
     from researcher.service.folder_trust import Trusted
     from researcher.service.inventory import CollectionInfo, FileChange, ListedFile
+    from researcher.service.playbooks import Shelf
     from researcher.service.purging import Removal
     from researcher.service.recalling import Conversation, Recalled
     from researcher.service.roster import SpecialistInfo
@@ -122,12 +123,29 @@ class Service:
     def resume(self, call: Call, run: str) -> Answer:
         return self._engine().resume(run, call.report.listener, call.confirm)
 
-    def each(self, call: Call, question: str, **asked: Unpack[Writing]) -> Iterator[Answer]:
-        """One answer for each document, in the order of their names."""
+    def each(
+        self,
+        call: Call,
+        question: str | None = None,
+        *,
+        questions: str | Path | Sequence[str] | None = None,
+        playbook: str | Path | None = None,
+        out: str | Path | None = None,
+        **asked: Unpack[Writing],
+    ) -> Iterator[Answer]:
+        """One answer for each document and question. `out` is written once the last has been given."""
         from researcher.service.asking_each import answer_each
+        from researcher.service.playbooks import chosen
 
-        options, question = checked_options(**asked), checked_question(question)
-        return self._calls.stepwise(call, answer_each(self._resources, question, options, call.report))
+        options, columns = checked_options(**asked), chosen(call, question, questions, playbook)
+        target = None if out is None else call.locate(out)
+        return self._calls.stepwise(call, answer_each(self._resources, columns, options, target, call.report))
+
+    @staticmethod
+    def playbooks() -> Shelf:
+        from researcher.service.playbooks import shelf
+
+        return shelf()
 
     @_use_case
     def search(self, call: Call, query: str, k: int | None = None, **where: Unpack[Where]) -> list[Evidence]:
@@ -194,6 +212,20 @@ class Service:
         from researcher.service.saved_answers import save_answer
 
         return save_answer(self._settings.home, answer)
+
+    @_use_case
+    def check_memo(self, call: Call, file: str | Path) -> None:
+        """Before the question is asked, so that no answer is lost to a slip in the name."""
+        from researcher.service.exporting import MEMO_FORMATS, checked_target
+
+        checked_target(self._resources.library(), call.locate(file), MEMO_FORMATS)
+
+    @_use_case
+    def save_memo(self, call: Call, answer: Answer, file: str | Path) -> None:
+        from researcher.service.exporting import save_memo
+
+        self.check_memo(call, file)
+        save_memo(answer, call.locate(file))
 
     # Documents
 
@@ -270,7 +302,13 @@ class Service:
         from researcher.service.purging import purge
 
         return purge(
-            self._resources.library(), self._resources.history, self._settings.home, target, collection, call
+            self._resources.library(),
+            self._resources.encoders,
+            self._resources.history,
+            self._settings.home,
+            target,
+            collection,
+            call,
         )
 
     @_use_case
@@ -290,11 +328,24 @@ class Service:
         return [change for each in self._in_play(collections) for change in changes_in(each, day)]
 
     @_use_case
-    def insights(self, call: Call, collections: Names | None = None, as_of: Day = None) -> list[Insight]:
+    def insights(
+        self, call: Call, collections: Names | None = None, as_of: Day = None, out: str | Path | None = None
+    ) -> list[Insight]:
+        """`out` gets the dates ahead, as a calendar."""
         from researcher.knowledge.insights import find_insights
+        from researcher.service.dates_ahead import dates_ahead
+        from researcher.service.exporting import CALENDAR_FORMATS, checked_target, save_calendar
 
-        chosen, today = self._in_play(collections), checked_date(as_of) or date.today()
-        return [insight for collection in chosen for insight in find_insights(collection, today)]
+        chosen, today, found = self._in_play(collections), checked_date(as_of) or date.today(), []
+        if out:
+            checked_target(self._resources.library(), call.locate(out), CALENDAR_FORMATS)
+        for each in chosen:
+            found += find_insights(
+                each, today, list(dates_ahead(self._resources.encoders, each, today, call.report))
+            )
+        if out:
+            save_calendar(found, call.locate(out))
+        return found
 
     # Past runs
 

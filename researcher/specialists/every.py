@@ -3,13 +3,16 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 
 from researcher.answer.find import find
-from researcher.answer.lines import Line
 from researcher.answer.read import Reader
+from researcher.clauses.documents import contracts_in
+from researcher.clauses.topics import topic_of
 from researcher.core.events import Progress
 from researcher.core.evidence import Coverage, Evidence
 from researcher.core.results import SURE
+from researcher.language.lines import Line
 from researcher.language.questions import ASKING, Question
 from researcher.language.words import content_terms, terms
 from researcher.retrieval.locating import located
@@ -18,6 +21,7 @@ from researcher.retrieval.query import Query
 from researcher.retrieval.scope import kinds_like, named_outright
 from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Task, workspace
+from researcher.specialists.sifting import sifted
 from researcher.store.collection import Collection
 from researcher.store.probes import Keywords
 from researcher.store.records import StoredDocument
@@ -25,6 +29,7 @@ from researcher.store.records import StoredDocument
 Documents = list[tuple[Collection, StoredDocument]]
 _MOST_DOCUMENTS = 200
 _MOST_IN_VAIN = 5  # in a row, where no kind of document says which to read
+_ANY_CONTRACT = frozenset(terms("contract agreement"))
 _ANY_KIND = frozenset(terms("document file"))
 
 
@@ -35,6 +40,15 @@ def gather(task: Task) -> list[Evidence]:
     tagged = opened.encoders.tagger.read(task.question).question
     everything = documents_in(opened.collections, task.within)
     of_the_kind = _of_the_kind(everything, tagged.likeliest("kind"))
+    if (topic := topic_of(opened.encoders, task.question)) and topic.is_of_many:
+        day = (task.as_of or date.today()).isoformat()
+        contracts = [(each, x) for each in opened.collections for x in contracts_in(each, day, task.within)]
+        if contracts:
+            kind = tagged.likeliest("kind")
+            is_any = not _ANY_CONTRACT.isdisjoint(content_terms(kind)[-1:])
+            return sifted(
+                task, topic, contracts if is_any else _of_the_kind(contracts, kind, alike=False) or contracts
+            )
     documents = of_the_kind or everything
     query = Query(Question.of(tagged.likeliest("wanted"), divided=False), as_of=task.as_of)
     if not of_the_kind and not set(query.question.terms) - ASKING:
@@ -63,9 +77,9 @@ def _is_sure(item: Evidence) -> bool:
     return "unsure" not in item.notes
 
 
-def _of_the_kind(documents: Documents, kind: str) -> Documents:
+def _of_the_kind(documents: Documents, kind: str, *, alike: bool = True) -> Documents:
     """By the last word of the kind, in a title or a path."""
-    wanted = {term for last in content_terms(kind)[-1:] for term in kinds_like(last)}
+    wanted = {term for last in content_terms(kind)[-1:] for term in (kinds_like(last) if alike else [last])}
     return [pair for pair in documents if wanted & {*_ANY_KIND, *terms(f"{pair[1].title} {pair[1].file}")}]
 
 
@@ -84,7 +98,9 @@ def _items(
     reader: Reader, collection: Collection, document: StoredDocument, query: Query
 ) -> Iterator[Evidence]:
     if set(query.question.terms) - ASKING:
-        findings = find(reader, query.question, evidence_in(reader.encoders, collection, document, query))
+        findings = find(
+            reader, query.question, evidence_in(reader.encoders, collection, {document.id}, query)
+        )
         answering = [(each.lines[0], each.confidence) for each in findings if each.lines]
     else:  # the documents themselves are what is wanted
         first = collection.evidence(document.passage_ids[:1])

@@ -2,25 +2,28 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 from itertools import groupby
 
-from researcher.answer.lines import Line, lines_of
+from researcher.clauses.documents import is_a_contract
 from researcher.core.evidence import Evidence
+from researcher.language.lines import Line, lines_of
 from researcher.language.questions import ASKING
 from researcher.language.values import find_values
 from researcher.language.words import content_terms, terms
 from researcher.models.encoders import Encoders
-from researcher.retrieval.locating import located
 from researcher.retrieval.query import without
 from researcher.retrieval.scope import named_documents
 from researcher.retrieval.search import documents_within
+from researcher.retrieval.timeline import Timeline, nested
 from researcher.specialists.contract import Task, question_of, workspace
+from researcher.specialists.key_terms import as_result, key_terms, quoted
 from researcher.store.collection import Collection
 
 _READING = ASKING | set(
     content_terms("overview outline points deal discuss mention address talk brief short whole")
 )
-_MOST_SECTIONS, _SENTENCES_READ = 14, 12
+_MOST_SECTIONS, _MOST_BESIDE_TERMS, _MOST_OUTLINED, _SENTENCES_READ = 14, 6, 40, 12
 _WHERE = re.compile(r"\bwhere\b", re.IGNORECASE)
 
 
@@ -41,25 +44,47 @@ def gather(task: Task) -> list[Evidence]:
     sections = [quotes for quotes in sections if quotes]
     if topic:
         chosen = [quote for quotes in sections if (quote := _dealing_with(topic, quotes))]
-    else:
-        longest = sorted(sections, key=len, reverse=True)[:_MOST_SECTIONS]
-        chosen = [
-            _most_central(encoders, quotes) for quotes in sections if any(quotes is each for each in longest)
-        ]
-    found = [
-        replace(
-            located([collection], q.source, [q.text]),
-            text=q.plain,
-            role="result",
-            kind="document",
-            score=0.6,
-        )
-        for q in chosen
-    ]
-    remark = (
-        f"From {len(found)} of the {len(sections)} main sections of {evidence[0].file}, as first written."
+        found = [as_result(collection, each, "") for each in chosen]
+        return [*found, Evidence(text=_covered(chosen, sections), role="remark")] if found else []
+    key, lacking = (
+        key_terms(task, collection, document_id) if is_a_contract(collection, document_id) else ([], [])
     )
-    return [*found, Evidence(text=remark, role="remark")] if found else []
+    timeline = Timeline(collections, (task.as_of or date.today()).isoformat(), task.within)
+    said = {each.text for each in key}
+    rest = [quotes for quotes in sections if not any(each.plain in said for each in quotes)]
+    longest = sorted(rest, key=len, reverse=True)[: _MOST_BESIDE_TERMS if key else _MOST_SECTIONS]
+    chosen = [_most_central(encoders, quotes) for quotes in rest if any(quotes is each for each in longest)]
+    points = [
+        as_result(collection, line, _headed(each, quoted(line)))
+        for each in chosen
+        for source, text in timeline.in_force(each.source, each.text)
+        for line in [replace(each, source=source) if nested(text, each.text) else Line(source, text)]
+    ]
+    left_out = [
+        x for quotes in rest if not any(quotes is each for each in longest) and (x := _title_over(quotes[0]))
+    ]
+    remarks = [
+        f"Not stated: {', '.join(lacking)}." * bool(lacking),
+        f"Other sections: {'; '.join(left_out[:_MOST_OUTLINED])}{' …' if left_out[_MOST_OUTLINED:] else '.'}"
+        * bool(left_out),
+        f"From {len(sections) - len(rest) + len(chosen)} of the {len(sections)} main sections of {evidence[0].file}.",
+    ]
+    found = [*key, *points]
+    return [*found, *(Evidence(text=each, role="remark") for each in remarks if each)] if found else []
+
+
+def _covered(chosen: list[Line], sections: list[list[Line]]) -> str:
+    return f"From {len(chosen)} of the {len(sections)} main sections of {chosen[0].source.file}, as first written."
+
+
+def _title_over(line: Line) -> str:
+    heading = _main_heading(line.source)
+    return heading[:80].rstrip(".:") if isinstance(heading, str) and any(map(str.isalpha, heading)) else ""
+
+
+def _headed(line: Line, text: str) -> str:
+    heading = _title_over(line)
+    return f"{heading}: {text}" if heading and not text.startswith(heading) else text
 
 
 def _named(collection: Collection, task: Task) -> list[tuple[float, int, Collection, int, set[str]]]:

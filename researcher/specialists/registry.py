@@ -50,15 +50,20 @@ class Registry:
         fit = {
             n: 1.0 for n, s in self.enabled.items() if s.cues and re.search(s.cues, question, re.IGNORECASE)
         }
-        if (
-            builtin.EVERY.name in self.enabled
-            and self._encoders.tagger.read(question).choice("count") == "many"
-        ):
+        if builtin.EVERY.name in self.enabled and self._wants_many(question):
             fit[builtin.EVERY.name] = 1.0
         if names := self._described[0]:
             cosines = self._described[1] @ self._encoders.general.embed_query(question)
             fit |= {n: c for c, n in sorted(zip(cosines.tolist(), names, strict=True)) if c >= _NEAR}
         return [self.enabled[name] for name in sorted(fit, key=lambda name: -fit[name])[:MOST_PICKED]]
+
+    def _wants_many(self, question: str) -> bool:
+        from researcher.clauses.topics import topic_of
+
+        topic = topic_of(self._encoders, question)
+        return (
+            bool(topic and topic.is_of_many) or self._encoders.tagger.read(question).choice("count") == "many"
+        )
 
     @cached_property
     def _described(self) -> tuple[list[str], "Vectors"]:

@@ -19,6 +19,7 @@ from researcher.store.records import (
     EntityMention,
     FileRecord,
     Link,
+    StoredCell,
     StoredMention,
     StoredPassage,
     Thread,
@@ -75,6 +76,8 @@ class CollectionReader(Protocol):
     def finds(self, since: str = "") -> dict[str, list[str]]:
         """The paths of the web pages retrieved at or after an ISO time, by query, the latest first."""
 
+    def cells(self, document_ids: Sequence[int]) -> list[StoredCell]: ...
+
     def has_vectors(self) -> bool: ...
 
     def count_unembedded(self) -> int: ...
@@ -105,6 +108,9 @@ class CollectionStore(CollectionReader, Protocol):
 
     def set_finds(self, paths: Mapping[str, Sequence[str]]) -> list[str]:
         """Each query's pages, in place of its earlier ones. Returns those that no query has any more."""
+
+    def keep_cell(self, cell: StoredCell, passage_ids: Sequence[int]) -> None:
+        """In place of its document's last for that question. It lasts only while all those passages do."""
 
     def is_settled(self) -> bool:
         """Whether no passage or vector has come or gone since `settle`."""

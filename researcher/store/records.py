@@ -100,7 +100,7 @@ class Edition:
 @dataclass(frozen=True, slots=True)
 class Descent:
     later: int
-    relation: str  # "amends", "replaces", or "rivals" for two editions in no known order
+    relation: str  # "amends", "may amend", "replaces", or "rivals" for two editions in no known order
     earlier: int
     effective: str | None
 
@@ -137,6 +137,15 @@ class Prepared:
     entities: list[EntityMention]
     links: list[Link]
     edition: Edition
+
+
+class StoredCell(NamedTuple):
+    """What `each` found for one question in one document."""
+
+    document_id: int
+    question: str
+    state: str  # stands for all else that it depends on
+    content: str
 
 
 class Move(NamedTuple):

@@ -102,4 +102,4 @@ def test_csv_is_safe_in_a_spreadsheet(cli, indexed):
 
 def test_a_question_about_all_says_how_many_it_covered(bakery):
     answer = ask(bakery, "Which contracts can be ended by written notice?")["answer"]
-    assert "six months" in answer and "eight weeks" in answer and "Covered 3 documents" in answer
+    assert "six months" in answer and "eight weeks" in answer and "Covered 2 contracts" in answer

@@ -35,9 +35,10 @@ def ask(cli, question, *options, **more):
 
 
 def test_the_short_answer_comes_first_then_the_sentence_then_the_source(bakery):
-    short, sentence, _, source = bakery("How much is the deposit?").out.splitlines()
+    short, sentence, party, _, source, _ = bakery("How much is the deposit?").out.splitlines()
     assert short == "£7,200"
     assert "holds a deposit of £7,200, to be returned within 28 days after the Lease ends [1]." in sentence
+    assert party == '"Landlord" is Quillmoor Estates Ltd [2].'
     assert source.startswith("[1] lease.md") and "2.2" in source
 
 

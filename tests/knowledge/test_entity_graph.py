@@ -17,7 +17,7 @@ def test_an_entity_with_its_links_and_their_passages(bakery):
 
 def test_the_shortest_path(bakery):
     path = links(bakery("graph", "Quillmoor", "Harrowgill", "--json"))
-    assert len(path) == 4 and path[1][0] == path[2][0] == "Saltwick Bakery Ltd"
+    assert [link[1:] for link in path] == [("has a contract with", "Saltwick Bakery Ltd")] * 2
     answer = bakery("How is Quillmoor connected to Harrowgill?", "--json").json
     assert (
         "flour-supply.md" in {source["file"] for source in answer["sources"]} and len(answer["sources"]) > 1

@@ -43,7 +43,7 @@ def first_line(cli, question, *options):
 
 def test_an_amendment_changes_its_clause_alone(bakery):
     lines = bakery("What is the monthly rent?", "--json").json["answer"].split("\n")
-    assert "£2,650" in lines[0] and lines[-1].startswith("This replaced") and "£2,400" in lines[-1]
+    assert "£2,650" in lines[0] and lines[1].startswith("This replaced") and "£2,400" in lines[1]
     assert "£2,400" in first_line(bakery, "What is the monthly rent?", "--as-of", "2025-07-31")
     assert "£2,400" in first_line(bakery, "What was the monthly rent in March 2024?")
     assert first_line(bakery, "How much is the deposit?").startswith("2.2 The Landlord holds")

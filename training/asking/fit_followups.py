@@ -14,11 +14,11 @@ from statistics import mean
 from typing import Any
 
 from researcher.answer.synthesis import Answerer
-from researcher.answer.weights import Features, weighed
 from researcher.core.events import SILENT
 from researcher.core.workspace import load_settings
 from researcher.language.questions import Question
 from researcher.language.words import content_terms
+from researcher.models.weights import Features, weighed
 from researcher.privacy.guard.private_spans import Guard
 from researcher.question.followup.candidates import Candidate
 from researcher.question.followup.choosing import WEIGHTS_FILE, Resolver, candidate_features

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from researcher.answer.weights import Features
 from researcher.core.results import Route
 from researcher.core.workspace import load_settings
 from researcher.language.questions import Question
+from researcher.models.weights import Features
 from researcher.privacy.guard.private_spans import Guard
 from researcher.privacy.queries.outgoing import outgoing
 from researcher.question.probing import probe

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
-from researcher.answer.lines import lines_of
 from researcher.core.evidence import Evidence
+from researcher.language.lines import lines_of
 from training.labels import FOLDER, FOR_THE_DECISION, for_tuning, rows
 
 Row = dict[str, Any]

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from researcher import Researcher
-from researcher.answer.lines import Line, close_up, heading_of, lines_of, premise, skimmed
 from researcher.core.evidence import Evidence
 from researcher.core.workspace import load_settings
 from researcher.ingest.chunking import cut_passages
 from researcher.ingest.reading import read_document
+from researcher.language.lines import Line, close_up, heading_of, lines_of, premise, skimmed
 from researcher.language.words import content_terms
 from researcher.resources import Resources
 from training.labels import FOLDER, FOR_THE_DECISION, holds, rows
@@ -24,6 +24,12 @@ from training.reading.cases import cases_of
 Row = dict[str, Any]
 _CANDIDATES = 24
 _PUBLIC_FILES = {"terms": 130, "ndas": 70, "figures": 600}
+
+
+def public_files(folder: Path) -> list[str]:
+    """Those of a public set that the line models are tuned on."""
+    files = sorted({row["in"] for row in rows(folder / "questions.jsonl") if row["kind"] != "arithmetic"})
+    return random.Random(0).sample(files, min(len(files), _PUBLIC_FILES[folder.name]))
 
 
 class Examples:
@@ -58,10 +64,9 @@ class Examples:
         for row in rows(folder / "questions.jsonl"):
             if row["kind"] != "arithmetic":
                 by_file[row["in"]].append(row)
-        files = random.Random(0).sample(sorted(by_file), min(len(by_file), _PUBLIC_FILES[folder.name]))
         with tempfile.TemporaryDirectory() as scratch, tarfile.open(folder / "docs.tar.xz") as archive:
             archive.extractall(scratch, filter="data")
-            for file in files:
+            for file in public_files(folder):
                 document = read_document(Path(scratch, file))
                 sources = [
                     Evidence(text=p.text, form=p.kind, title=document.title, section=" > ".join(p.headings))

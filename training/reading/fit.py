@@ -14,9 +14,10 @@ from statistics import mean
 from typing import Any
 
 from researcher.answer import decide
-from researcher.answer.weights import DECISION_FILE, fitted
+from researcher.answer.read import DECISION_FILE
 from researcher.core.results import SURE
 from researcher.core.workspace import load_settings
+from researcher.models.weights import fitted
 from training.choice import fit_choice
 from training.labels import FOLDER, FOR_THE_DECISION
 from training.reading.trials import Trial, Trials, sample_of

@@ -8,9 +8,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from researcher.answer.weights import DECISION_FILE, fitted
+from researcher.answer.read import DECISION_FILE
 from researcher.core.workspace import load_settings
 from researcher.models.catalogue import EMBEDDER, MULTILINGUAL_EMBEDDER
+from researcher.models.weights import fitted
 from training.labels import LANGUAGES
 from training.reading.cases import labelled_cases
 from training.reading.fit import fitted_on

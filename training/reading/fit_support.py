@@ -8,11 +8,11 @@ import json
 from collections import defaultdict
 from statistics import mean
 
-from researcher.answer.lines import lines_of
-from researcher.answer.support import Checker
-from researcher.answer.weights import SUPPORT_FILE, Features, weighed
+from researcher.answer.support import SUPPORT_FILE, Checker
 from researcher.core.evidence import Evidence
 from researcher.core.workspace import load_settings
+from researcher.language.lines import lines_of
+from researcher.models.weights import Features, weighed
 from researcher.resources import Resources
 from training.choice import fit_choice
 from training.reading.claims import claims

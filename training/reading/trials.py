@@ -8,9 +8,9 @@ from typing import Any
 
 from researcher.answer.chains import what_is_left
 from researcher.answer.read import Read, Reader, Reading
-from researcher.answer.weights import Features, weighed
 from researcher.core.settings import Settings
 from researcher.language.questions import Question
+from researcher.models.weights import Features, weighed
 from researcher.retrieval.gathering import gather, gather_further
 from researcher.retrieval.query import Query
 from researcher.retrieval.timeline import Timeline

@@ -10,11 +10,11 @@ from datetime import date
 from pathlib import Path
 
 from researcher.answer.decide import span_of
-from researcher.answer.weights import Features, fitted, weighed
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
 from researcher.language.words import content_terms, words
 from researcher.models.chat import ChatModel
+from researcher.models.weights import Features, fitted, weighed
 from researcher.privacy.guard.private_spans import Guard
 from researcher.privacy.queries.outgoing import without_particulars
 from researcher.question.followup.candidates import Candidate, candidates, in_last_document

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from researcher.answer.weights import Features, fitted, weighed
 from researcher.core.events import Reporter
 from researcher.core.requests import Options
 from researcher.core.results import Route
 from researcher.language.questions import Question
+from researcher.models.weights import Features, fitted, weighed
 from researcher.privacy.guard.private_spans import Guard
 from researcher.question.probing import Probe
 from researcher.tables.calculator import calculated

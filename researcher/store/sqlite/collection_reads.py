@@ -20,6 +20,7 @@ from researcher.store.records import (
     EntityMention,
     FileRecord,
     Link,
+    StoredCell,
     StoredDocument,
     StoredMention,
     StoredPassage,
@@ -134,6 +135,10 @@ class SqliteReader:
         for query, path in self.db.rows(sql, [since]):
             found.setdefault(query, []).append(path)
         return found
+
+    def cells(self, document_ids: Sequence[int]) -> list[StoredCell]:
+        sql = f"SELECT document_id, question, state, content FROM cells WHERE document_id {AMONG}"
+        return [StoredCell(*row) for row in self.db.rows(sql, [listed(document_ids)])]
 
     def has_vectors(self) -> bool:
         return bool(self.db.value("SELECT 1 FROM embeddings LIMIT 1"))

@@ -8,7 +8,7 @@ import msgspec
 
 from researcher.core.call import POLL_SECONDS, current_call
 from researcher.core.document import Passage
-from researcher.store.records import Descent, Prepared, Update, Version
+from researcher.store.records import Descent, Prepared, StoredCell, Update, Version
 from researcher.store.sqlite.collection_reads import VECTORS_FILE, SqliteReader
 from researcher.store.sqlite.database import AMONG, Database, listed
 from researcher.store.sqlite.vector_stamp import vector_stamp
@@ -83,6 +83,14 @@ class SqliteCollection(SqliteReader):
             )
             kept = {path for found in self.finds().values() for path in found}
         return sorted({path for query in paths for path in before.get(query, ())} - kept)
+
+    def keep_cell(self, cell: StoredCell, passage_ids: Sequence[int]) -> None:
+        db, ids = self.db, set(passage_ids)
+        with db.transaction():
+            db.rows("DELETE FROM cells WHERE document_id = ? AND question = ?", cell[:2])
+            if ids and db.value(f"SELECT count(*) FROM passages WHERE id {AMONG}", [listed(ids)]) == len(ids):
+                id = db.value("INSERT INTO cells VALUES (NULL, ?, ?, ?, ?) RETURNING id", cell)
+                db.many("INSERT INTO cell_sources VALUES (?, ?)", [(id, each) for each in ids])
 
     def is_settled(self) -> bool:
         return bool(self.db.value("SELECT value FROM meta WHERE key = 'settled'") == self._state())

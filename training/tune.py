@@ -1,4 +1,4 @@
-"""Tune the tagger on what `prepare` wrote: python -m training.asking.tune WORK TARGET"""
+"""Tune the tagger, the topic model or the spotter on what was prepared: python -m training.tune WORK TARGET NAME"""
 
 import json
 import random
@@ -16,19 +16,19 @@ _RANK, _EPOCHS, _RATE, _BATCH = 24, 5, 2e-3, 32
 _MOST_TOKENS = 512
 
 
-def main(work: Path, target: Path) -> None:
+def main(work: Path, target: Path, name: str) -> None:
     random.seed(0)
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    data, base = json.loads((work / "tagger.json").read_text()), Base(work / "tagger-base.npz")
+    data, base = json.loads((work / f"{name}.json").read_text()), Base(work / f"{name}-base.npz")
     network, ids, targets = Network(base, _RANK), base.tokens["ids"], data["targets"]
     head, shape = network.head, (len(network.fixed["gain"]), data["channels"])
-    for name, value in {
+    for part, value in {
         "token": torch.zeros(shape),
         "whole": torch.zeros(shape),
-        "bias": torch.zeros(shape[1]),
+        "bias": torch.full(shape[1:], data.get("bias", 0.0)),
     }.items():
-        head[name] = nn.Parameter(value)
+        head[part] = nn.Parameter(value)
 
     def loss(batch: list[int]) -> Tensor:
         framed = [base.framed(ids[2 * n], ids[2 * n + 1], _MOST_TOKENS) for n in batch]
@@ -38,10 +38,11 @@ def main(work: Path, target: Path) -> None:
         lost = [_loss(x + y, targets[n]) for x, y, n in zip(own, shared, batch, strict=True)]
         return torch.stack(lost).mean()
 
-    order = [n for _ in range(_EPOCHS) for n in random.sample(range(len(targets)), len(targets))]
+    shuffled = (n for _ in range(_EPOCHS) for n in random.sample(range(len(targets)), len(targets)))
+    order = data.get("order") or list(shuffled)
     batches = [order[start : start + _BATCH] for start in range(0, len(order), _BATCH)]
-    (target / "tagger.npz").unlink(missing_ok=True)
-    descend(network, batches, _RATE, loss, target / "tagger.npz")
+    (target / f"{name}.npz").unlink(missing_ok=True)
+    descend(network, batches, _RATE, loss, target / f"{name}.npz")
 
 
 def _loss(scores: Tensor, target: dict[str, Any]) -> Tensor:
@@ -57,8 +58,12 @@ def _loss(scores: Tensor, target: dict[str, Any]) -> Tensor:
         / 3
         for channel, tokens, inside in target["marks"]
     ]
+    if "labels" in target:  # any number of which may hold
+        channels, holds = target["labels"]
+        wanted = torch.tensor(holds).float()
+        lost.append(functional.binary_cross_entropy_with_logits(whole[channels], wanted, reduction="sum"))
     return torch.stack(lost).sum()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])

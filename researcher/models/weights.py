@@ -1,4 +1,4 @@
-"""The fitted weights of the answer's small linear models, and the sums that they share."""
+"""The fitted weights of our small linear models, and the sums that they share."""
 
 import json
 import math
@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 
 Features = dict[str, float]  # the one with no name is the constant
-DECISION_FILE = Path(__file__).with_name("decision.json")
-SUPPORT_FILE = Path(__file__).with_name("support.json")
 
 
 @cache

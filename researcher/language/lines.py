@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import dropwhile
 from pathlib import PurePosixPath
 
 from researcher.core.evidence import Evidence
@@ -32,6 +34,20 @@ class Line:
 
 def lines_of(source: Evidence) -> list[Line]:
     return list(_rows(source) if source.form == "table" else _sentences(source))
+
+
+def lines_in(passages: Iterable[Evidence]) -> list[Line]:
+    """Of one document, less those that the overlap of two passages repeats."""
+    found: list[Line] = []
+    previous = ""
+    for source in passages:
+        found += dropwhile(partial(_stands_in, previous), lines_of(source))
+        previous = source.text
+    return found
+
+
+def _stands_in(text: str, line: Line) -> bool:
+    return line.text in text
 
 
 def heading_of(source: Evidence, parties: Iterable[str] = ()) -> str:

@@ -1,0 +1,93 @@
+"""Put a question of a known kind to one contract."""
+
+from dataclasses import replace
+from datetime import date
+
+from researcher.answer.chains import followed
+from researcher.answer.contracts import dates
+from researcher.answer.contracts.contract import Clause, Contract
+from researcher.answer.contracts.extent import whole
+from researcher.answer.finding import Finding
+from researcher.answer.read import Reader
+from researcher.clauses.kinds import END_DATE, KINDS, NOTICE_DEADLINE, RESTS_ON
+from researcher.clauses.topics import Topic
+from researcher.core.results import SURE
+from researcher.language.lines import Line
+from researcher.language.quantities import find_quantities
+from researcher.language.questions import Question
+
+_MOST_LINES = 4  # of a clause, before their paragraphs are filled out
+_RECKONINGS = {
+    END_DATE: (dates.end_of_term, "The term ended on {day}.", "The term ends on {day}."),
+    NOTICE_DEADLINE: (
+        dates.last_day_for_notice,
+        "The last day for notice was {day}.",
+        "The last day for notice is {day}.",
+    ),
+}
+
+
+def answer_to(topic: Topic, contract: Contract, reader: Reader) -> Finding:
+    """With no lines where it is not stated. Either way it has a confidence, given that the topic is right."""
+    if topic.kind in RESTS_ON:
+        return _computed(topic.kind, contract) or _unworked(contract, contract.clause(RESTS_ON[topic.kind]))
+    clause = contract.clause(topic.kind)
+    if not clause.lines:
+        return _unstated(contract, clause)
+    found = Finding(_with_exceptions(contract, clause), confidence=clause.chance, is_clause=True)
+    kind, is_held = KINDS[topic.kind], clause.holds > 1 / 2
+    if topic.form != "whether" and is_held and kind.marked:
+        return replace(
+            found, short=clause.value, confidence=clause.value_chance if clause.value else clause.chance
+        )
+    if topic.form == "what" and is_held:
+        return found
+    if topic.form is None and is_held and kind.value:
+        valued = with_value(found, _read_value(clause, reader))
+        if valued.short and (valued.confidence or 0) >= SURE:
+            return valued
+    short = "Yes" if is_held != topic.is_opposite else "No"
+    return replace(found, short=short, confidence=clause.chance * max(clause.holds, 1 - clause.holds))
+
+
+def _computed(kind: str, contract: Contract) -> Finding | None:
+    today = date.fromisoformat(contract.timeline.day)
+    reckon, past, ahead = _RECKONINGS[kind]
+    found = reckon(contract, today)
+    return found.finding(past if found.day < today else ahead) if found else None
+
+
+def _unworked(contract: Contract, clause: Clause) -> Finding:
+    """Where a date can't be computed, the clause itself says what it depends on."""
+    if not clause.lines:
+        return _unstated(contract, clause)
+    return Finding(whole(contract, clause.lines[:_MOST_LINES]), confidence=clause.chance, is_clause=True)
+
+
+def _unstated(contract: Contract, clause: Clause) -> Finding:
+    nearest = [each.line for each in clause.read[:1]]
+    return Finding(confidence=clause.chance, unstated_in=contract.document.file, nearest=nearest)
+
+
+def _with_exceptions(contract: Contract, clause: Clause) -> list[Line]:
+    excepting = contract.clause(other).lines[:2] if (other := KINDS[clause.kind].unless) else []
+    return whole(contract, [*clause.lines[:_MOST_LINES], *excepting])
+
+
+def with_value(clause: Finding, general: Finding) -> Finding:
+    """The general reader's short answer, if it read that in this clause."""
+    is_from_it = general.lines and any(general.lines[0].text in line.text for line in clause.lines)
+    if not is_from_it or general.short in (None, "Yes", "No"):
+        return clause
+    lines = sorted(clause.lines, key=lambda line: general.lines[0].text not in line.text)
+    return replace(clause, lines=lines, short=general.short, confidence=general.confidence)
+
+
+def _read_value(clause: Clause, reader: Reader) -> Finding:
+    """No labels say which words these kinds' values are, so the general reader marks them."""
+    lines = [
+        line for line in clause.lines if any(each.kind != "number" for each in find_quantities(line.plain))
+    ]
+    asked = Question.of(KINDS[clause.kind].value, divided=False)
+    sources = list(dict.fromkeys(replace(line.source, text=line.text) for line in lines[:2]))
+    return followed(reader, asked, sources, None, in_part=False) if sources else Finding()

@@ -1,0 +1,138 @@
+"""One contract as it stands on a day: each kind of clause in it, with its amendments applied."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from researcher.clauses.finder import Candidate, Finder, Found
+from researcher.clauses.kinds import DELETES, KINDS
+from researcher.clauses.spotter import Spotter
+from researcher.clauses.values import Party, parties_in, value_of
+from researcher.core.globs import matches
+from researcher.language.lines import Line, lines_in
+from researcher.language.words import words
+from researcher.models.encoders import Encoders
+from researcher.retrieval.timeline import Timeline, nested
+from researcher.store.collection import Collection
+
+_OF_ITSELF = ("title", "parties", "signed", "start")  # an amendment has its own, and they change nothing
+_EITHER = 1 / 2  # the chance of one of two readings, with nothing to choose between them
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    kind: str
+    lines: list[Line]  # in force, the one with the value first; none where it is not stated
+    chance: float  # that these are the clause, or that there is none
+    value: str | None = None
+    value_chance: float = 0.0  # that the clause is there, with that value
+    holds: float = 1.0  # the chance that it says what its kind means, and doesn't deny or delete it
+    read: Sequence[Candidate] = field(default=(), compare=False)  # what the models made of its lines
+
+
+class Contract:
+    def __init__(self, encoders: Encoders, timeline: Timeline, collection: Collection, id: int) -> None:
+        self.timeline, self.collection, self.document = timeline, collection, collection.documents[id]
+        self._encoders = encoders
+        self._finders: dict[int, Finder] = {}
+        self._clauses: dict[str, Clause] = {}
+
+    @cached_property
+    def amendments(self) -> list[int]:
+        """Those in force and in scope, the earliest first."""
+        catalogue, within = self.collection.catalogue, self.timeline.within
+        own = [
+            each
+            for each in catalogue.lineage
+            if (each.earlier, each.relation) == (self.document.id, "amends")
+            and (each.effective or "") <= self.timeline.day
+            and (not within or matches(catalogue.documents[each.later].path, within))
+        ]
+        return [each.later for each in sorted(own, key=lambda each: each.effective or "")]
+
+    def finder(self, id: int | None = None) -> Finder:
+        if (id := id or self.document.id) not in self._finders:
+            passages = self.collection.evidence(self.collection.documents[id].passage_ids)
+            marked = self.timeline.as_they_stand(self.collection, passages)
+            self._finders[id] = Finder(Spotter(self._encoders.tuned("spotter")), lines_in(marked))
+        return self._finders[id]
+
+    def parties(self) -> list[Party]:
+        return parties_in(self.finder().find("parties"))
+
+    def clause(self, kind: str) -> Clause:
+        if kind not in self._clauses:
+            clause = self._as_revised(self._stated(self.finder().find(kind)))
+            for id in self.amendments if kind not in _OF_ITSELF else ():
+                clause = self._with_added(clause, self.finder(id).find(kind))
+            self._clauses[kind] = clause
+        return self._clauses[kind]
+
+    def in_force(self, line: Line) -> list[Line]:
+        """The line, or those that have taken its place."""
+        parts = self.timeline.in_force(line.source, line.text)
+        if parts[0].source.passage_id == line.source.passage_id and nested(parts[0].text, line.text):
+            return [replace(line, source=parts[0].source)]
+        return [Line(*part) for part in parts]
+
+    def _stated(self, found: Found) -> Clause:
+        if not found.is_there:
+            return Clause(found.kind, [], 1 - found.chance, read=found.candidates)
+        kind, finder, read = KINDS[found.kind], self.finder(), found.likely
+        clause = Clause(kind.name, [], found.chance * finder.is_quoted_rightly(found))
+        if kind.deniable:
+            clause = replace(clause, holds=1 - finder.holds(kind.denial, found.candidates))
+        if kind.name == "parties":
+            parties = parties_in(found)
+            named = "; ".join(f'{x.name} ("{x.alias}")' if x.alias else x.name for x in parties)
+            chance = clause.chance * min((x.chance for x in parties), default=0)
+            read = sorted(read, key=lambda each: each.position)
+            clause = replace(clause, value=named or None, value_chance=chance * _EITHER ** (len(parties) < 2))
+        elif kind.marked and (value := value_of(kind.name, found.candidates, finder.weights)):
+            read = [value.where, *(each for each in read if each is not value.where)]
+            clause = replace(clause, value=value.text, value_chance=found.chance * value.chance)
+        return replace(clause, lines=[each.line for each in read], read=read)
+
+    def _as_revised(self, clause: Clause) -> Clause:
+        """With each sentence that has been changed in its new words."""
+        if not clause.lines:
+            return clause
+        first, *others = (self.in_force(line) for line in clause.lines)
+        lines = list({line.text: line for each in (first, *others) for line in each}.values())
+        revised = replace(clause, lines=lines)
+        if first[0].source.standing == "unclear":
+            return _doubted(revised)
+        if first[0].source.passage_id == clause.lines[0].source.passage_id:
+            return revised
+        new = [replace(each, chance=clause.read[0].chance) for line in first for each in self._read(line)]
+        if new and all(each.spotted.log_odds(DELETES) > 0 for each in new):
+            return replace(revised, value=None, holds=0.0)
+        if not KINDS[clause.kind].marked:
+            return revised
+        # The change may be to another value of the same sentence.
+        if not (value := value_of(clause.kind, new, self.finder().weights)):
+            return _doubted(revised)
+        return replace(revised, value=value.text, value_chance=clause.chance * value.chance, read=new)
+
+    def _read(self, line: Line) -> Iterator[Candidate]:
+        finder = self.finder(line.source.document_id)
+        own = (n for n, x in enumerate(finder.lines) if x.quotable and nested(x.text, line.text))
+        yield from finder.read(own)
+
+    def _with_added(self, clause: Clause, found: Found) -> Clause:
+        """An amendment may bring a clause that takes the place of no one sentence."""
+        fresh = [x for x in found.likely if len(self.timeline.versions_of(x.line.source, x.line.text)) == 1]
+        if not fresh:
+            return clause
+        added = self._stated(replace(found, candidates=fresh))
+        if KINDS[clause.kind].marked and added.value_chance < 1 / 2:
+            return clause
+        if not clause.lines or not clause.holds:
+            return added
+        if not added.value or words(added.value) == words(clause.value or ""):
+            return replace(clause, lines=[*clause.lines, *added.lines * (not KINDS[clause.kind].marked)])
+        return _doubted(replace(added, lines=[*added.lines, *clause.lines]))
+
+
+def _doubted(clause: Clause) -> Clause:
+    return replace(clause, chance=clause.chance * _EITHER, value_chance=clause.value_chance * _EITHER)

@@ -1,0 +1,3 @@
+"""As hexadecimal RGB."""
+
+HEADER, UNSURE, QUIET, LINK, RULE = "DFE6EF", "FFE9B3", "6A737D", "1A4D8F", "C5CCD6"

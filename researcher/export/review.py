@@ -1,0 +1,71 @@
+"""A table of documents and questions, and the same as a page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from researcher.core.playbook import Column
+from researcher.core.results import SURE, Answer
+from researcher.export.blocks import Block, Grid, Heading, Text, percent, quotations
+
+_SIDE_BY_SIDE = 6  # columns that a page has room for
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewRow:
+    name: str
+    notes: Sequence[str]  # "amended by …"
+    cells: Sequence[Answer]
+
+    @property
+    def label(self) -> str:
+        return self.name + (f" ({'; '.join(self.notes)})" if self.notes else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    title: str
+    day: date  # on which it shows what is in force
+    columns: Sequence[Column]
+    rows: Sequence[ReviewRow]
+
+    @property
+    def key(self) -> list[str]:
+        unsure = sum(cell.is_unsure for row in self.rows for cell in row.cells)
+        return [
+            f"What was in force on {self.day}. These cells were filled by software, and nobody has checked them.",
+            f"Of {len(self.rows) * len(self.columns):,} cells, {unsure:,} are marked unsure, being under "
+            f"{percent(SURE)} likely. Read their clauses first.",
+            '"Not stated" means that the whole document was read, and no such clause was found.',
+        ]
+
+    def blocks(self) -> Iterator[Block]:
+        yield Heading(self.title, 0)
+        yield Text(" ".join(self.key), is_aside=True)
+        for start in range(0, len(self.columns), _SIDE_BY_SIDE):
+            own = slice(start, start + _SIDE_BY_SIDE)
+            rows = [
+                [(row.label, False), *((shown(x), x.is_unsure) for x in row.cells[own])] for row in self.rows
+            ]
+            yield Grid(["Document", *(column.name for column in self.columns[own])], rows)
+        for row in self.rows:
+            yield Heading(row.label)
+            pairs = list(zip(self.columns, row.cells, strict=True))
+            for column, cell in ((column, cell) for column, cell in pairs if cell.sources):
+                yield Heading(column.name, 2)
+                yield Text(cell.value + f" ({_likely(cell)})" * (cell.confidence is not None), is_strong=True)
+                yield from quotations(cell)
+            if silent := [f"{column.name} ({_likely(cell)})" for column, cell in pairs if not cell.sources]:
+                yield Heading("Not stated", 2)
+                yield Text("; ".join(silent))
+
+
+def shown(cell: Answer) -> str:
+    """Doubt is said in words, since a colour is lost in print."""
+    is_amended = bool(cell.sources) and cell.sources[0].file != cell.file
+    notes = ["amended"] * is_amended + ["unsure"] * cell.is_unsure
+    return cell.value + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _likely(cell: Answer) -> str:
+    return f"{'unsure, ' * cell.is_unsure}{percent(cell.confidence)} likely"

@@ -1,0 +1,1 @@
+"""The models that know the kinds of clause, in questions and in contracts."""
