@@ -109,7 +109,7 @@ def assembled(
     steps += [
         (x.text, list(dict.fromkeys(numbers[y] for y in x.lines))) for each in findings for x in each.working
     ]
-    chances = [finding.confidence for finding in findings if finding.confidence is not None]
+    chances = [_confidence(finding) for finding in findings if finding.confidence is not None]
     shorts = [defused(finding.short) for finding in findings if finding.short]
     return Draft(
         status="answered",
@@ -122,6 +122,12 @@ def assembled(
         claims=tuple(claims),
         highlights=tuple(each for each in shorts if each not in ("Yes", "No")),
     )
+
+
+def _confidence(finding: Finding) -> float:
+    """However well it was read, one of two versions in no known order is as likely the wrong one."""
+    is_unclear = any(line.source.standing == "unclear" for line in finding.lines[:1])
+    return min(finding.confidence or 0, 1 / 2 if is_unclear else 1)
 
 
 def _in_order(timeline: Timeline, finding: Finding) -> Iterator[Line]:

@@ -122,8 +122,9 @@ def word_evidence(scores: Vectors) -> Features:
 
 def trait_evidence(trait: str, lines: Sequence[Candidate]) -> Features:
     total = sum(each.chance for each in lines) or 1
+    sort = "denial" if trait.endswith(" denied") else "renewal"
     return {trait: 1.0} | {
-        name: sum(each.chance * each.scores(trait)[name] for each in lines) / total
+        f"{name}, of a {sort}": sum(each.chance * each.scores(trait)[name] for each in lines) / total
         for name in ("words", "spotter")
     }
 

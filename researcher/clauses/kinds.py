@@ -14,6 +14,7 @@ class Kind:
     means: str
     value: str = ""
     marked: Sequence[str] = ()
+    figure: str = ""
     deniable: bool = False
     unless: str = ""
 

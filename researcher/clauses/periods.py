@@ -6,7 +6,7 @@ from typing import Self
 
 from dateutil.relativedelta import relativedelta
 
-from researcher.language.dates import find_dates
+from researcher.language.dates import find_dates, read_day
 from researcher.language.quantities import find_quantities
 
 DAY = timedelta(1)
@@ -48,7 +48,9 @@ class Period:
 
     def last_day(self, first: date, times: int = 1) -> date:
         """The first day counts, so a year from 1 March ends on the last day of February."""
-        return self.after(first, times) - DAY
+        following = self.after(first, times)
+        is_cut_short = self.months and following.day < first.day  # that month has no such day
+        return following if is_cut_short else following - DAY
 
     def last_notice(self, end: date) -> date:
         """The last day that leaves all of this period before the term is over."""
@@ -64,3 +66,8 @@ class Period:
 
 def day_in(text: str) -> date | None:
     return next((each.first for each in find_dates(text) if each.precision == "day"), None)
+
+
+def reads_two_ways(text: str) -> bool:
+    """As 03/04/2026 does."""
+    return read_day(text, "month first") not in (None, day_in(text))

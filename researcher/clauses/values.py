@@ -1,6 +1,7 @@
 """The few words of a clause that are its value: a date, a length of time, a place, the parties."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,16 +9,14 @@ from typing import Any, NamedTuple
 from researcher.clauses.finder import Candidate, Found
 from researcher.clauses.kinds import ALIAS, KINDS
 from researcher.language.dates import find_dates
+from researcher.language.names import LEGAL_FORM
 from researcher.language.quantities import find_quantities
 from researcher.language.words import words
 from researcher.models.weights import Features, chance_of, log_odds, weighed
 
-# The kinds whose values the same words can't also be.
-_RIVALS = {
-    "term": ("start", "signed", "renewal", "renewal_notice"),
-    "renewal": ("term", "renewal_notice"),
-    "renewal_notice": ("term", "renewal"),
-}
+_FORM_AFTER, _AROUND = re.compile(rf"(?:,? {LEGAL_FORM}\b\.?)+"), ' ,;:("“”'
+_NAME_BEFORE = re.compile(r"(?<=[a-z,] )(?:[A-Z][a-z]+ )+$")
+_NAME_AFTER = re.compile(r"(?: (?!Law|Court)[A-Z][a-z]+\b)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,30 +58,59 @@ def options(kind: str, lines: Sequence[Candidate]) -> list[tuple[Marked, Feature
                 kind: 1.0,
                 "marked": marked,
                 "marked, behind by": each.spotted.peak(kind) - marked,
-                "marked as another": max(
-                    0.0, *(each.spotted.within(x, start, end) for x in _RIVALS.get(kind, ())), 0.0
-                ),
                 "line": log_odds(each.chance),
                 "unparsed": float((start, end) in runs and "words" not in KINDS[kind].marked),
             }
+            start, end = _with_neighbours(text, start, end) if kind == "law" else (start, end)
             found.append((Marked(text[start:end].strip(" ,;:"), each), features))
     return found
 
 
 def parties_in(found: Found) -> list[Party]:
-    """Each is known by the first alias after its name, unless another name comes before that."""
+    """Those of the best line if it names two, since titles and signature blocks only repeat them."""
+    named = [list(_named_in(each)) for each in found.likely]
+    if named and len({key for key, _ in named[0]}) > 1:
+        named = named[:1]
     parties: dict[tuple[str, ...], Party] = {}
-    for each in sorted(found.likely, key=lambda each: each.position):
-        text, names = each.line.plain, each.spotted.marked("parties")
-        aliases = each.spotted.marked(ALIAS)
-        for (peak, start, end), following in zip(
-            names, [*(x[1] for x in names[1:]), len(text)], strict=False
-        ):
-            alias = next((text[a:b] for _, a, b in aliases if end <= a < following), "")
-            name = text[start:end].strip(' ,;:("“”')
-            if key := tuple(words(name)):
-                parties.setdefault(key, Party(name, alias.strip(' ,"“”'), each, chance_of(peak)))
+    for key, party in sorted((x for own in named for x in own), key=lambda pair: pair[1].where.position):
+        parties.setdefault(key, party)
     return list(parties.values())
+
+
+def _named_in(candidate: Candidate) -> Iterator[tuple[tuple[str, ...], Party]]:
+    """Each is known by the first alias after its name, unless another name comes before that."""
+    text, aliases = candidate.line.plain, candidate.spotted.marked(ALIAS)
+    runs = [
+        (peak, *_whole_name(text, start, end)) for peak, start, end in candidate.spotted.marked("parties")
+    ]
+    names = [
+        run
+        for run in runs
+        if any(map(str.isupper, text[run[1] : run[2]])) and not _is_form(text[run[1] : run[2]])
+    ]
+    for (peak, start, end), following in zip(names, [*(x[1] for x in names[1:]), len(text)], strict=False):
+        alias = next((text[a:b] for _, a, b in aliases if end <= a < following), "")
+        name = text[start:end].strip(_AROUND)
+        if not _is_form(name.rpartition(" ")[2]):
+            name = name.rstrip(".")
+        yield tuple(words(name)), Party(name, alias.strip(_AROUND), candidate, chance_of(peak))
+
+
+def _whole_name(text: str, start: int, end: int) -> tuple[int, int]:
+    """With the legal form that follows it, if the mark stopped short of that."""
+    start, end = _with_neighbours(text, start + 4 * text.startswith("the ", start), end)
+    form = _FORM_AFTER.match(text, end)
+    return start, form.end() if form else end
+
+
+def _with_neighbours(text: str, start: int, end: int) -> tuple[int, int]:
+    """A name that was marked in part: "New" in "Papua New Guinea". Capitals alone don't show where one ends."""
+    before, after = _NAME_BEFORE.search(text, max(1, start - 40), start), _NAME_AFTER.match(text, end)
+    return before.start() if before else start, after.end() if after else end
+
+
+def _is_form(text: str) -> bool:
+    return not text.strip(_AROUND + ".") or bool(_FORM_AFTER.fullmatch(f" {text.strip(_AROUND)}"))
 
 
 def _parsed(text: str, forms: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -100,12 +100,12 @@ class Shelf:
         """A body may change its own rules without naming them, but not a contract."""
         if other == id or other not in self.editions or not self._may_precede(other, id):
             return False
-        if not self._parties[other] and not self._subjects.get(other, frozenset()) & _CONTRACTS:
-            return not self._parties[id] and not (
-                self.editions[id].relation == "amends" and is_a_contract(self._collection, id)
-            )
-        said = frozenset(folded_words(sentence))
-        return not self._parties[id] and any(_is_in(party, said) for party in self._parties[other])
+        if self._parties[id]:  # it changes their contract or nothing
+            return False
+        if self._parties[other] or is_a_contract(self._collection, other):
+            said = frozenset(folded_words(sentence))
+            return any(_is_in(party, said) for party in self._parties[other])
+        return not (self.editions[id].relation == "amends" and is_a_contract(self._collection, id))
 
     def _stated_by(self, id: int) -> Iterator[Descent]:
         edition = self.editions[id]
@@ -156,7 +156,7 @@ class Shelf:
         ours, theirs = self._opening(later), self._opening(earlier)
         if self._parties[later]:
             known = [_is_in(party, theirs.words) for party in self._parties[later]]
-            return sum(known), not all(known)
+            return sum(known) * (2 * sum(known) >= len(known)), not all(known)
         shared = sum(_is_in(party, ours.words) for party in self._parties[earlier])
         has_strangers = not all(_is_in(each, theirs.words) for each in ours.organisations)
         return shared, has_strangers and self._is_between_parties(earlier)
@@ -202,6 +202,6 @@ class Shelf:
 
 
 def _is_in(party: str, said: frozenset[str]) -> bool:
-    """By its first word, which is what a name is shortened to, and the next if that is only an initial or two."""
-    first, *rest = party.split() or [""]
+    """By its first word, which is what a name is shortened to, and the next if that is only initials."""
+    first, *rest = [word for word in party.split() if word not in STOP_WORDS] or [""]
     return first in said and (len(first) > 2 or set(rest[:1]) <= said)

@@ -17,6 +17,8 @@ from researcher.language.dates import find_periods
 from researcher.language.quantities import find_quantities
 from researcher.language.questions import Question
 from researcher.language.words import content_terms
+from researcher.models.entailment import Entailer
+from researcher.models.weights import chance_of
 from researcher.retrieval.query import Query
 from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Task, workspace
@@ -61,11 +63,13 @@ def sifted(
             _Cell(collection, document, Row(answerer, collection, document).cell(asked, task.report))
         )
         task.report.emit(Progress("Asking", len(cells), len(documents)))
-    chosen, untold = _chosen(topic, cells, today)
+    checker = opened.encoders.checker(task.report) if topic.kind == "law" and topic.value else None
+    chosen, untold = _by_place(topic, cells, checker) if checker else _chosen(topic, cells, today)
     if topic.form not in ("most", "least"):
         chosen.sort(key=lambda cell: cell.is_unsure)
     coverage = Coverage(len(cells), len(documents))
-    doubtful = [cell for cell in cells if cell.is_unsure and cell not in chosen and cell not in untold]
+    told = {cell.document.path for cell in (*chosen, *untold)}
+    doubtful = [cell for cell in cells if cell.is_unsure and cell.document.path not in told]
     remarks = [
         f"Covered {coverage.read:,} of {coverage.of:,} contracts; ask again to go on."
         if coverage.read < coverage.of
@@ -76,6 +80,20 @@ def sifted(
     short = _some(chosen) if 0 < len(chosen) <= _NAMED else f"{len(chosen):,} of {coverage.read:,} contracts"
     remark = Evidence(text=" ".join(remarks), role="remark", coverage=coverage, short=short)
     return [*(_item(cell, topic) for cell in chosen), remark]
+
+
+def _by_place(topic: Topic, cells: list[_Cell], checker: Entailer) -> tuple[list[_Cell], list[_Cell]]:
+    """Words alone won't do: English law is that of England and Wales, and West Virginia's is not Virginia's."""
+    places = sorted({cell.draft.short for cell in cells if cell.draft.short})
+    claim = f"This agreement is governed by {topic.value.removesuffix(' law')} law."
+    odds = checker.follows([(f"This agreement is governed by the law of {each}.", claim) for each in places])
+    chances = {x: chance_of(-y if topic.form == "isnt" else y) for x, y in zip(places, odds, strict=True)}
+    chosen = [
+        cell._replace(draft=replace(cell.draft, confidence=min(cell.draft.confidence or 0, chance)))
+        for cell in cells
+        if (chance := chances.get(cell.draft.short or "", 0)) > 1 / 2
+    ]
+    return chosen, [cell for cell in cells if not cell.draft.short]
 
 
 def _chosen(topic: Topic, cells: Sequence[_Cell], today: date) -> tuple[list[_Cell], list[_Cell]]:

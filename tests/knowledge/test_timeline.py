@@ -148,3 +148,54 @@ def test_draft_minutes_failed_motions_and_sister_contracts_change_nothing(cli, i
         }
     )
     assert "superseded" not in [insight["kind"] for insight in cli("insights", "--json").lines]
+
+
+def supply(seller, buyer, day):
+    return (
+        f"# Supply Agreement\n\nThis Agreement is made on {day} between {seller} and {buyer}.\n\n"
+        "## 4. Notice\n\nEither party may terminate this Agreement on 120 days' written notice."
+    )
+
+
+ADDENDUM = (
+    "# Addendum to Supply Agreement\n\n{}\n\n"
+    "1. Section 4 is amended to read: Either party may terminate this Agreement on 30 days' written notice."
+)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Made on 3 May 2016 between Garrow Tools Inc. and Ilex Marine LLC.",
+        "Made on 3 May 2016 between Fenn Ltd and Ilex Marine LLC.",
+        "Made on 3 May 2004 between Fenn Ltd and Ardle Print Ltd.",
+    ],
+)
+def test_an_addendum_between_others_or_from_before_changes_nothing(cli, indexed, opening):
+    indexed({"a.md": supply("Fenn Ltd", "Ardle Print Ltd", "2 June 2014"), "b.md": ADDENDUM.format(opening)})
+    answer = cli("How much notice ends it?", "--in", "a.md", "--route", "rag", "--json").json
+    assert "120 days" in answer["short"] and not answer["sources"][0]["notes"]
+    assert "superseded" not in {each["kind"] for each in cli("insights", "--json").lines}
+
+
+def test_an_addendum_that_fits_two_contracts_is_shown_as_doubt(cli, indexed):
+    contracts = {f"{n}.md": supply("Fenn Ltd", f"{n} Print Ltd", "2 June 2014") for n in ("Ardle", "Corve")}
+    indexed(contracts | {"b.md": ADDENDUM.format("Dated 3 May 2016.")})
+    cell = cli("each", "How much notice is needed to terminate?", "--json").lines[0]
+    assert cell["file"] == "Ardle.md" and cell["confidence"] < 0.8
+    assert all(said in cell["answer"] for said in ("120 days", "30 days", "unclear which applies"))
+
+
+def test_a_resolution_varies_a_numbered_rule_of_the_document_that_it_names(cli, indexed):
+    rules = "# {} Rules\n\nAdopted on 1 May 2018.\n\n6. Dogs must be on a lead.\n\n7. {} may stay for up to 14 nights."
+    indexed(
+        {
+            "moorings.md": rules.format("Visitor Mooring", "A yacht"),
+            "camping.md": rules.format("Campsite", "A caravan"),
+            "resolution.md": "# Resolution of the Harbour Trustees\n\nPassed on 8 January 2024.\n\nRule 7 of the "
+            "Visitor Mooring Rules is varied from 1 April 2024 so that the longest stay is 21 nights.",
+        }
+    )
+    assert "21 nights" in first_line(cli, "How long may a yacht stay?")
+    assert "14 nights" in first_line(cli, "How long may a yacht stay?", "--as-of", "2024-03-31")
+    assert "14 nights" in first_line(cli, "How long may a caravan stay?")

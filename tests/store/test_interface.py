@@ -31,6 +31,7 @@ from researcher.store.records import (
     Link,
     Move,
     Prepared,
+    StoredCell,
     StoredMention,
     Thread,
     Update,
@@ -507,6 +508,20 @@ def test_one_indexing_run_at_a_time_and_a_wait_can_be_cancelled(store, docs, con
             order.append("first")
         later.result(STUCK)
     assert order == ["first", "second"]
+
+
+def test_a_cell_lasts_while_every_passage_that_it_drew_on_does(store):
+    collection = store.open("c")
+    collection.apply(adding(a=prepared("one"), b=prepared("two")))
+    a, b = by_file(collection).values()
+    own, shared = StoredCell(a.id, "own", "1", "x"), StoredCell(a.id, "shared", "1", "y")
+    collection.keep_cell(own._replace(content="old"), a.passage_ids)
+    collection.keep_cell(own, a.passage_ids)
+    collection.keep_cell(shared, [*a.passage_ids, *b.passage_ids])
+    assert sorted(collection.cells([a.id, b.id])) == [own, shared]
+    collection.apply(adding(b=prepared("three")))
+    collection.keep_cell(shared, [*a.passage_ids, *b.passage_ids])  # by a reader that began before that
+    assert collection.cells([a.id]) == [own]
 
 
 def run(id, question="Why?", at="2026-01-01", thread=None, **answer):

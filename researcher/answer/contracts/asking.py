@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import date
 
-from researcher.answer.chains import followed
 from researcher.answer.contracts import dates
 from researcher.answer.contracts.contract import Clause, Contract
 from researcher.answer.contracts.extent import whole
@@ -11,10 +10,8 @@ from researcher.answer.finding import Finding
 from researcher.answer.read import Reader
 from researcher.clauses.kinds import END_DATE, KINDS, NOTICE_DEADLINE, RESTS_ON
 from researcher.clauses.topics import Topic
-from researcher.core.results import SURE
-from researcher.language.lines import Line
+from researcher.language.lines import Line, close_up, heading_of
 from researcher.language.quantities import find_quantities
-from researcher.language.questions import Question
 
 _MOST_LINES = 4  # of a clause, before their paragraphs are filled out
 _RECKONINGS = {
@@ -40,12 +37,11 @@ def answer_to(topic: Topic, contract: Contract, reader: Reader) -> Finding:
         return replace(
             found, short=clause.value, confidence=clause.value_chance if clause.value else clause.chance
         )
+    if topic.form != "whether" and is_held and (figured := _figure_in(clause, reader)):
+        line, figure = figured
+        return replace(found, lines=sorted(found.lines, key=lambda x: line.text not in x.text), short=figure)
     if topic.form == "what" and is_held:
         return found
-    if topic.form is None and is_held and kind.value:
-        valued = with_value(found, _read_value(clause, reader))
-        if valued.short and (valued.confidence or 0) >= SURE:
-            return valued
     short = "Yes" if is_held != topic.is_opposite else "No"
     return replace(found, short=short, confidence=clause.chance * max(clause.holds, 1 - clause.holds))
 
@@ -80,14 +76,32 @@ def with_value(clause: Finding, general: Finding) -> Finding:
     if not is_from_it or general.short in (None, "Yes", "No"):
         return clause
     lines = sorted(clause.lines, key=lambda line: general.lines[0].text not in line.text)
-    return replace(clause, lines=lines, short=general.short, confidence=general.confidence)
+    return replace(
+        clause,
+        lines=lines,
+        short=general.short,
+        confidence=min(general.confidence or 0, clause.confidence or 0),
+    )
 
 
-def _read_value(clause: Clause, reader: Reader) -> Finding:
-    """No labels say which words these kinds' values are, so the general reader marks them."""
-    lines = [
-        line for line in clause.lines if any(each.kind != "number" for each in find_quantities(line.plain))
+def _figure_in(clause: Clause, reader: Reader) -> tuple[Line, str] | None:
+    """The one figure that its sentences state, if the reader takes that for the value.
+
+    Where there are several, as in "the greater of…", no one of them is the answer.
+    """
+    kind = KINDS[clause.kind]
+    stated = [
+        (line, x)
+        for line in clause.lines[:_MOST_LINES]
+        for x in find_quantities(line.plain)
+        if x.kind != "number"
     ]
-    asked = Question.of(KINDS[clause.kind].value, divided=False)
-    sources = list(dict.fromkeys(replace(line.source, text=line.text) for line in lines[:2]))
-    return followed(reader, asked, sources, None, in_part=False) if sources else Finding()
+    wanted = [(line, x) for line, x in stated if x.kind == kind.figure]
+    if len({(x.value, x.unit) for _, x in wanted}) != 1 or not reader.marks_words:
+        return None
+    line, figure = wanted[0]
+    if any(own is line and x.kind != kind.figure for own, x in stated):
+        return None
+    [[_, _, judged, *_]] = reader.close_reader.judge([(kind.value, close_up(heading_of(line.source), line))])
+    is_marked = judged and judged.span[0] < figure.end and figure.start < judged.span[1]
+    return (line, line.plain[figure.start : figure.end]) if is_marked else None

@@ -100,7 +100,7 @@ class Contract:
         first, *others = (self.in_force(line) for line in clause.lines)
         lines = list({line.text: line for each in (first, *others) for line in each}.values())
         revised = replace(clause, lines=lines)
-        if first[0].source.standing == "unclear":
+        if first[0].source.standing == "unclear":  # also for a date that is worked out from it
             return _doubted(revised)
         if first[0].source.passage_id == clause.lines[0].source.passage_id:
             return revised

@@ -6,7 +6,7 @@ from typing import Self
 
 from researcher.answer.contracts.contract import Clause, Contract
 from researcher.answer.finding import Finding, Statement
-from researcher.clauses.periods import DAY, Period, day_in
+from researcher.clauses.periods import DAY, Period, day_in, reads_two_ways
 from researcher.language.dates import spoken
 
 
@@ -17,6 +17,8 @@ class Reckoning:
     chance: float = 1.0  # that every value which it rests on was read rightly
 
     def then(self, day: date, text: str, clause: Clause, chance: float = 1.0) -> Self:
+        if reads_two_ways(clause.value or ""):
+            text, chance = f"{text} That reads {clause.value} with the day first.", chance / 2
         step = Statement(text.replace("{day}", spoken(day.isoformat())), clause.lines[:1])
         return type(self)(day, (*self.steps, step), self.chance * clause.value_chance * chance)
 
