@@ -47,7 +47,7 @@ def quoted(timeline: Timeline, findings: Sequence[Finding], remarks: Sequence[st
                 )
             previous = source.file or ""
         statements += notes_on(timeline, finding.lines if finding.is_whole else _relied_on(finding))
-    for finding in (each for each in findings if not each.is_whole and not each.result):
+    for finding in (each for each in findings if not each.is_whole and not each.stands_alone):
         statements += context_of(timeline, _relied_on(finding), "\n".join(each.text for each in statements))
     return assembled(timeline, "quoted", statements, findings, remarks)
 

@@ -26,6 +26,7 @@ class Finding:
     is_whole: bool = False  # each line is a whole section or a result, to be given as it stands
     is_list: bool = False  # every contract was read for it, so that no item is an answer too
     is_clause: bool = False  # together they are one clause, with its exceptions
+    stands_alone: bool = False  # it needs no definitions and no other section
     is_spread: bool = False  # several documents each have an answer of their own
     result: Statement | None = None  # what was computed from the lines
     working: Sequence[Statement] = ()  # the steps to that

@@ -27,6 +27,8 @@ KINDS = {
     name: Kind(name, **fields)
     for name, fields in tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8")).items()
 }
+# A document's own particulars. They are no clause to quote whole, and an amendment's change nothing.
+PARTICULARS = ("title", "parties", "signed", "start")
 END_DATE, NOTICE_DEADLINE = "end_date", "notice_deadline"
 COMPUTED = {
     END_DATE: "the day on which the term ends",

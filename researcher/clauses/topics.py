@@ -7,6 +7,8 @@ from typing import Literal, cast, get_args
 import numpy as np
 
 from researcher.clauses.kinds import COMPUTED, KINDS
+from researcher.core.results import SURE
+from researcher.language.questions import Question
 from researcher.language.words import is_latin
 from researcher.models.encoder import Encoder, Vectors
 from researcher.models.encoders import Encoders
@@ -58,6 +60,14 @@ class Topic:
 def topic_of(encoders: Encoders, question: str) -> Topic | None:
     """None unless it more likely is about one kind than not."""
     return _read(encoders.tuned("topics"), question) if is_latin(question) else None
+
+
+def topic_across(encoders: Encoders, question: Question) -> Topic | None:
+    """If it asks which contracts have some clause. One that names somebody else must be surely so."""
+    if not (topic := topic_of(encoders, question.text)) or not topic.is_of_many:
+        return None
+    names_another = any(name.text not in topic.value for name in question.names)
+    return topic if topic.chance >= (SURE if names_another else 1 / 2) else None
 
 
 @lru_cache(256)

@@ -53,6 +53,8 @@ def options(kind: str, lines: Sequence[Candidate]) -> list[tuple[Marked, Feature
         ]
         for start, end in parsed + runs:
             marked = each.spotted.within(kind, start, end)
+            if kind == "term" and each.spotted.within("start", start, end) > max(marked, 0):
+                continue  # one date isn't both
             features = {
                 "": 1.0,
                 kind: 1.0,

@@ -9,6 +9,7 @@ from researcher.core.results import SURE, Answer
 from researcher.export.blocks import Block, Grid, Heading, Text, percent, quotations
 
 _SIDE_BY_SIDE = 6  # columns that a page has room for
+_BRIEF = 60  # characters of a clause that has no short value
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class Review:
             pairs = list(zip(self.columns, row.cells, strict=True))
             for column, cell in ((column, cell) for column, cell in pairs if cell.sources):
                 yield Heading(column.name, 2)
-                yield Text(cell.value + f" ({_likely(cell)})" * (cell.confidence is not None), is_strong=True)
+                yield Text(" – ".join(filter(None, [cell.short, _likely(cell)])), is_strong=True)
                 yield from quotations(cell)
             if silent := [f"{column.name} ({_likely(cell)})" for column, cell in pairs if not cell.sources]:
                 yield Heading("Not stated", 2)
@@ -64,8 +65,11 @@ def shown(cell: Answer) -> str:
     """Doubt is said in words, since a colour is lost in print."""
     is_amended = bool(cell.sources) and cell.sources[0].file != cell.file
     notes = ["amended"] * is_amended + ["unsure"] * cell.is_unsure
-    return cell.value + (f" ({', '.join(notes)})" if notes else "")
+    is_too_long = not cell.short and len(cell.value) > _BRIEF
+    return ("See the clause" if is_too_long else cell.value) + (f" ({', '.join(notes)})" if notes else "")
 
 
 def _likely(cell: Answer) -> str:
-    return f"{'unsure, ' * cell.is_unsure}{percent(cell.confidence)} likely"
+    return f"{percent(cell.confidence)} likely{', so unsure' * cell.is_unsure}" * (
+        cell.confidence is not None
+    )

@@ -9,7 +9,7 @@ from docx.document import Document
 from docx.enum.section import WD_ORIENT
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.shared import Cm, Pt, RGBColor
+from docx.shared import Cm, Emu, Pt, RGBColor
 
 from researcher.core.plain_text import plain
 from researcher.export.blocks import Block, Grid, Heading, Quotation, Text
@@ -55,6 +55,9 @@ def _set_up(document: Document, *, is_wide: bool) -> None:
 
 def _add_grid(document: Document, grid: Grid) -> None:
     table = document.add_table(0, len(grid.header), "Table Grid")
+    share = (_LONG_SIDE - 2 * _MARGIN) // (len(grid.header) + 1)
+    for n, column in enumerate(table.columns):
+        column.width = Emu(share * (1 + (not n)))  # a file's name is long
     for n, own in enumerate([[(name, False) for name in grid.header], *grid.rows]):
         row = table.add_row()
         for name in ("cantSplit", "tblHeader")[: 1 + (not n)]:  # the header comes again on each page

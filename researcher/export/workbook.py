@@ -16,10 +16,10 @@ from researcher.export.colours import HEADER, LINK, QUIET, RULE, UNSURE
 from researcher.export.review import Review, shown
 
 _TABLE, _QUOTATIONS = "Review", "Quotations"
-_NARROWEST, _WIDEST, _QUOTATION_WIDTH = 14, 42, 95  # characters
+_NARROWEST, _WIDEST, _WIDEST_LINK, _QUOTATION_WIDTH = 14, 42, 85, 95  # characters
 _LINE_POINTS, _TALLEST_POINTS, _MOST_CHARS = 15, 409, 32_767  # the last two are Excel's limits
 _SILENT = Quotation("The whole document was read, and no such clause was found.", "")
-_TOP, _RULED = Alignment(wrap_text=True, vertical="top"), Border(bottom=Side("thin", color=RULE))
+_TOP, _RULED = Alignment("left", "top", wrap_text=True), Border(*[Side("thin", color=RULE)] * 4)
 _LINKED, _QUIET, _DOUBT = (
     Font(name="Calibri", color=LINK),
     Font(name="Calibri", color=QUIET),
@@ -45,12 +45,13 @@ def workbook(review: Review) -> bytes:
                     at,
                     [row.name, column.name, shown(answer), answer.confidence, each.place, each.text],
                 )
-                _link(own[2], f"{_TABLE}!{cell.coordinate}", is_quiet=not answer.sources)
+                _link(own[1], f"{_TABLE}!{cell.coordinate}", is_quiet=not answer.sources)
                 own[3].number_format, at = "0%", at + 1
                 marked.append(own[2])
             for each in marked if answer.is_unsure else ():
                 each.fill = _DOUBT
     _lay_out(table, frozen="B2")
+    table.print_title_cols = "A:A"
     _lay_out(quoted, frozen="A2", last_width=_QUOTATION_WIDTH)
     _add_key(book.create_sheet("Key"), review)
     book.save(file := io.BytesIO())
@@ -94,7 +95,9 @@ def _lay_out(sheet: Any, frozen: str | None, last_width: int = 0) -> None:
         head.font, head.fill = Font(name="Calibri", bold=True), PatternFill("solid", HEADER)
         lengths = sorted(len(str(cell.value or "")) for cell in cells)
         longest_word = max(map(len, str(head.value or "").split()), default=0)
-        widths.append(min(_WIDEST, max(_NARROWEST, longest_word + 5, lengths[len(lengths) * 4 // 5] + 3)))
+        width = min(_WIDEST, max(_NARROWEST, longest_word + 5, lengths[len(lengths) * 4 // 5] + 3))
+        # LibreOffice doesn't wrap a link.
+        widths.append(max(width, min(_WIDEST_LINK, lengths[-1] + 2)) if cells[0].hyperlink else width)
     widths[-1] = last_width or widths[-1]
     for n, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(n)].width = width
@@ -105,6 +108,6 @@ def _lay_out(sheet: Any, frozen: str | None, last_width: int = 0) -> None:
         )
         sheet.row_dimensions[n].height = min(_TALLEST_POINTS, _LINE_POINTS * max(lines) + 3)
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
-    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+    sheet.sheet_properties.pageSetUpPr.fitToPage = bool(last_width)
     if frozen:
         sheet.freeze_panes, sheet.auto_filter.ref, sheet.print_title_rows = frozen, sheet.dimensions, "1:1"

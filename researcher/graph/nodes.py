@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from langgraph.runtime import Runtime
 
 from researcher.answer import synthesis
+from researcher.clauses.documents import is_a_contract
+from researcher.clauses.topics import topic_across
 from researcher.core.call import current_call
 from researcher.core.errors import ResearcherError, UsageError
 from researcher.core.events import RouteChosen
@@ -36,12 +38,18 @@ def orchestrate(state: State, runtime: Runtime[Run]) -> State:
             lambda: run.model("fast"),
             names_a_file=any(files_named(each, question) for each in run.collections),
             recalls=MEMORY in suited,
+            sifts=EVERY in suited and _sifts(run, question),
             web_is_open=not run.outbox.closed,
         )
         decision = choose_route(run.guard, question, given, step)
         step.emit(RouteChosen(decision.route, decision.reason))
     run.outbox.route = decision.route
     return {"decision": decision, "agents": [each.name for each in _agents(run, decision, suited)]}
+
+
+def _sifts(run: Run, question: Question) -> bool:
+    contracts = (id for each in run.collections for id in each.documents if is_a_contract(each, id))
+    return bool(topic_across(run.encoders, question)) and any(contracts)
 
 
 def _agents(run: Run, decision: Decision, suited: list[Specialist]) -> list[Specialist]:

@@ -102,7 +102,7 @@ class Shelf:
             return False
         if self._parties[id]:  # it changes their contract or nothing
             return False
-        if self._parties[other] or is_a_contract(self._collection, other):
+        if self._parties[other]:
             said = frozenset(folded_words(sentence))
             return any(_is_in(party, said) for party in self._parties[other])
         return not (self.editions[id].relation == "amends" and is_a_contract(self._collection, id))

@@ -10,6 +10,7 @@ from functools import cache, partial
 from itertools import groupby
 
 from researcher.clauses.documents import is_a_contract
+from researcher.core.results import SURE
 from researcher.knowledge.changes.pairing import WEIGHTS_FILE, Pairing, Pairs
 from researcher.knowledge.editions import applies_from, lapses_on
 from researcher.knowledge.lineage import Shelf
@@ -67,9 +68,12 @@ def _changed(paired: Iterable[Pairs], effective: str | None) -> Iterator[_Revisi
                 yield _Revision(old, new, since, old.document_id not in own[0].doubted)
             continue
         for pairs in own:
-            if replaced := pairs.likeliest(fitted(WEIGHTS_FILE)):
+            replaced, chance = pairs.likeliest(fitted(WEIGHTS_FILE))
+            if replaced:
                 day = applies_from(pairs.new.text, loosely=True) or since
-                yield _Revision(replaced, pairs.new, day, replaced.document_id not in pairs.doubted)
+                yield _Revision(
+                    replaced, pairs.new, day, chance >= SURE and replaced.document_id not in pairs.doubted
+                )
 
 
 def _reissued(old: list[Statement], new: list[Statement], descent: Descent) -> Iterator[_Revision]:

@@ -20,7 +20,7 @@ _CONTRACTS = 3  # that are read whole
 def with_clauses(
     encoders: Encoders, collection: Collection, question: Question, ranked: Sequence[Hit]
 ) -> list[Hit]:
-    """A passage closes the gap to its document's best by the chance that it is the clause, and then passes it."""
+    """By the chance that it is the clause, a passage moves to one whole signal ahead of its document's best."""
     leaders = {hit.document_id: hit for hit in reversed(ranked[:_CONTRACTS])}
     contracts = [id for id in leaders if is_a_contract(collection, id)]
     if not contracts or question.references or not (topic := topic_of(encoders, question.text)):
@@ -34,9 +34,6 @@ def with_clauses(
             hit = found.get(source.passage_id or 0) or replace(
                 leaders[id], source=source, score=0, signals=()
             )
-            gain = chance * topic.chance * (leaders[id].score * _PAST - hit.score)
+            gain = chance * topic.chance * (leaders[id].score + 1 - hit.score)
             found[hit.id] = hit.plus("clause", gain)
     return best_first(found.values())
-
-
-_PAST = 1.3

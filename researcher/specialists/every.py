@@ -8,7 +8,7 @@ from datetime import date
 from researcher.answer.find import find
 from researcher.answer.read import Reader
 from researcher.clauses.documents import contracts_in
-from researcher.clauses.topics import topic_of
+from researcher.clauses.topics import topic_across
 from researcher.core.events import Progress
 from researcher.core.evidence import Coverage, Evidence
 from researcher.core.results import SURE
@@ -40,7 +40,7 @@ def gather(task: Task) -> list[Evidence]:
     tagged = opened.encoders.tagger.read(task.question).question
     everything = documents_in(opened.collections, task.within)
     of_the_kind = _of_the_kind(everything, tagged.likeliest("kind"))
-    if (topic := topic_of(opened.encoders, task.question)) and topic.is_of_many:
+    if topic := topic_across(opened.encoders, asked):
         day = (task.as_of or date.today()).isoformat()
         contracts = [(each, x) for each in opened.collections for x in contracts_in(each, day, task.within)]
         if contracts:

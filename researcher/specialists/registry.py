@@ -58,12 +58,11 @@ class Registry:
         return [self.enabled[name] for name in sorted(fit, key=lambda name: -fit[name])[:MOST_PICKED]]
 
     def _wants_many(self, question: str) -> bool:
-        from researcher.clauses.topics import topic_of
+        from researcher.clauses.topics import topic_across
+        from researcher.language.questions import Question
 
-        topic = topic_of(self._encoders, question)
-        return (
-            bool(topic and topic.is_of_many) or self._encoders.tagger.read(question).choice("count") == "many"
-        )
+        is_across = topic_across(self._encoders, Question.of(question, divided=False))
+        return bool(is_across) or self._encoders.tagger.read(question).choice("count") == "many"
 
     @cached_property
     def _described(self) -> tuple[list[str], "Vectors"]:

@@ -24,7 +24,7 @@ def test_the_workbook(firm, tmp_path):
     book = openpyxl.load_workbook(written(firm, tmp_path / "review.xlsx", "each", *PLAYBOOK))
     sheet, quotations = book.worksheets[:2]
     header, *rows = sheet.iter_rows()
-    assert sheet.freeze_panes == "B2" and all(14 <= x.width <= 42 for x in sheet.column_dimensions.values())
+    assert sheet.freeze_panes == "B2" and all(14 <= x.width <= 85 for x in sheet.column_dimensions.values())
     cells = table(firm, *PLAYBOOK)
     for name, *own in rows:
         for head, cell in zip(header[1:], own, strict=True):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from researcher.clauses.kinds import DELETES, LABELS, TRAITS
+from researcher.clauses.kinds import DELETES, LABELS, PARTICULARS, TRAITS
 from researcher.core.evidence import Evidence
 from researcher.ingest.chunking import cut_passages
 from researcher.ingest.reading import read_document
@@ -26,7 +26,6 @@ UNKNOWN = -1
 CONTRACT_TITLE = re.compile(
     r"(?i)agreement|contract|lease|licen[cs]e|terms|amendment|variation|addendum|deed|order"
 )
-_SAID_AGAIN = ("title", "parties", "signed", "start")  # a few words, which other lines may have too
 _UNSEEN = 12
 
 
@@ -106,7 +105,7 @@ def _marks(lines: list[Line], labels: Labels, source: str) -> NDArray[np.int8]:
                 for n, line in enumerate(said)
                 if source == "written" and line.count(" ") > 2 and line in quote
             ]
-            if kind in _SAID_AGAIN and holding:
+            if kind in PARTICULARS and holding:  # a few words, which other lines may have too
                 column[[n for n in holding if not column[n]]] = UNKNOWN
                 # Where several parties are named together, and else where it is first said.
                 holding = [

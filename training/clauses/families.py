@@ -12,6 +12,7 @@ from researcher.resources import Resources
 from researcher.store.collection import Collection
 from researcher.store.records import Update
 from training.clauses.written import files_in
+from training.labels import FOLDER as ORGANISATIONS
 
 FOLDER = Path(__file__).parent / "amendments"
 HELD_OUT = FOLDER / "families.txt"  # nothing is fitted on these
@@ -49,6 +50,13 @@ def families(file: Path) -> Iterator[Family]:
 
 def families_to_fit() -> list[Family]:
     return [each for file in sorted(FOLDER.glob("*.txt")) if file != HELD_OUT for each in families(file)]
+
+
+def organisations() -> Iterator[Family]:
+    """Ours, each with some minutes more, in which most sentences change nothing."""
+    for each in (each for file in sorted(FOLDER.glob("organisations/*.txt")) for each in families(file)):
+        own = {file.name: file.read_text("utf-8") for file in (ORGANISATIONS / each.name / "docs").iterdir()}
+        yield each._replace(documents=own | each.documents)
 
 
 def unpacked(family: Family, work: Path) -> Path:

@@ -18,16 +18,15 @@ from researcher.resources import Resources
 from researcher.store.collection import Collection
 from training.choice import fit_choice
 from training.clauses import corpus
-from training.clauses.families import Family, families_to_fit, stored, unpacked
+from training.clauses.families import Family, families_to_fit, organisations, stored, unpacked
 from training.clauses.word_models import fit_and_save
-from training.labels import FOLDER as ORGANISATIONS
-from training.labels import flat, for_tuning, holds, rows
+from training.labels import flat
 
 Case = tuple[Pairs, list[bool]]
 
 
 def main(work: Path, sets: Path) -> None:
-    written = families_to_fit()
+    written = [*families_to_fit(), *organisations()]
     _fit_changers(written, work, sets)
     resources = Resources(load_settings(work / "changes"))
     cases = [
@@ -35,8 +34,6 @@ def main(work: Path, sets: Path) -> None:
         for each in written
         for x in _of_family(resources, stored(resources, each.name, unpacked(each, work)), each)
     ]
-    for name in for_tuning():
-        cases += _of_organisation(resources, stored(resources, name, ORGANISATIONS / name / "docs"), name)
     cases = [(pairs, right) for pairs, right in cases if pairs.olds]
     weights = fit_choice(
         [[features for _, features in pairs.olds] for pairs, _ in cases], [right for _, right in cases]
@@ -55,11 +52,6 @@ def _fit_changers(written: list[Family], work: Path, sets: Path) -> None:
     for name in ("terms", "ndas"):
         own = (file.read_text("utf-8") for file in sorted(corpus.unpacked(work, sets, name).iterdir()))
         texts += [(text, False) for text in own if "amend" not in text[:1500].lower()]
-    for name in for_tuning():
-        labelled = rows(ORGANISATIONS / name / "questions.jsonl")
-        later = {row["file"] for row in labelled if "stale" in row}
-        for file in sorted((ORGANISATIONS / name / "docs").iterdir()):
-            texts.append((file.read_text("utf-8"), file.name in later))
     marks = np.array([[label] for _, label in texts], np.int8)
     fit_and_save(CHANGERS_FILE, [opening_features(text) for text, _ in texts], marks)
 
@@ -83,17 +75,6 @@ def _of_family(resources: Resources, collection: Collection, family: Family) -> 
         # An earlier change of the same sentence is as right.
         wanted = [flat(text) for x in family.changes if x.old in own for text in (x.old, x.new)]
         yield pairs, [any(text in flat(old.text) for text in wanted) for old, _ in pairs.olds]
-
-
-def _of_organisation(resources: Resources, collection: Collection, name: str) -> Iterator[Case]:
-    """Only the changes that a question is about are labelled."""
-    labelled = [row for row in rows(ORGANISATIONS / name / "questions.jsonl") if "stale" in row]
-    for file, pairs in _pairs(resources, collection):
-        stale = [
-            row["stale"] for row in labelled if row["file"] == file and holds(pairs.new.text, row["quote"])
-        ]
-        if any(right := [any(each in old.text for each in stale) for old, _ in pairs.olds]):
-            yield pairs, right
 
 
 if __name__ == "__main__":

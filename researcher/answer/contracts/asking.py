@@ -8,7 +8,7 @@ from researcher.answer.contracts.contract import Clause, Contract
 from researcher.answer.contracts.extent import whole
 from researcher.answer.finding import Finding
 from researcher.answer.read import Reader
-from researcher.clauses.kinds import END_DATE, KINDS, NOTICE_DEADLINE, RESTS_ON
+from researcher.clauses.kinds import END_DATE, KINDS, NOTICE_DEADLINE, PARTICULARS, RESTS_ON
 from researcher.clauses.topics import Topic
 from researcher.language.lines import Line, close_up, heading_of
 from researcher.language.quantities import find_quantities
@@ -32,6 +32,7 @@ def answer_to(topic: Topic, contract: Contract, reader: Reader) -> Finding:
     if not clause.lines:
         return _unstated(contract, clause)
     found = Finding(_with_exceptions(contract, clause), confidence=clause.chance, is_clause=True)
+    found = replace(found, stands_alone=topic.kind in PARTICULARS)
     kind, is_held = KINDS[topic.kind], clause.holds > 1 / 2
     if topic.form != "whether" and is_held and kind.marked:
         return replace(
@@ -66,6 +67,8 @@ def _unstated(contract: Contract, clause: Clause) -> Finding:
 
 
 def _with_exceptions(contract: Contract, clause: Clause) -> list[Line]:
+    if clause.kind in PARTICULARS:
+        return clause.lines[:_MOST_LINES]
     excepting = contract.clause(other).lines[:2] if (other := KINDS[clause.kind].unless) else []
     return whole(contract, [*clause.lines[:_MOST_LINES], *excepting])
 

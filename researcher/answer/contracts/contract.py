@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from researcher.clauses.finder import Candidate, Finder, Found
-from researcher.clauses.kinds import DELETES, KINDS
+from researcher.clauses.kinds import DELETES, KINDS, PARTICULARS
 from researcher.clauses.spotter import Spotter
 from researcher.clauses.values import Party, parties_in, value_of
 from researcher.core.globs import matches
@@ -15,7 +15,6 @@ from researcher.models.encoders import Encoders
 from researcher.retrieval.timeline import Timeline, nested
 from researcher.store.collection import Collection
 
-_OF_ITSELF = ("title", "parties", "signed", "start")  # an amendment has its own, and they change nothing
 _EITHER = 1 / 2  # the chance of one of two readings, with nothing to choose between them
 
 
@@ -63,7 +62,7 @@ class Contract:
     def clause(self, kind: str) -> Clause:
         if kind not in self._clauses:
             clause = self._as_revised(self._stated(self.finder().find(kind)))
-            for id in self.amendments if kind not in _OF_ITSELF else ():
+            for id in self.amendments if kind not in PARTICULARS else ():
                 clause = self._with_added(clause, self.finder(id).find(kind))
             self._clauses[kind] = clause
         return self._clauses[kind]
@@ -86,7 +85,7 @@ class Contract:
             parties = parties_in(found)
             named = "; ".join(f'{x.name} ("{x.alias}")' if x.alias else x.name for x in parties)
             chance = clause.chance * min((x.chance for x in parties), default=0)
-            read = sorted(read, key=lambda each: each.position)
+            read = [each for each in read if any(x.where is each for x in parties)] or read
             clause = replace(clause, value=named or None, value_chance=chance * _EITHER ** (len(parties) < 2))
         elif kind.marked and (value := value_of(kind.name, found.candidates, finder.weights)):
             read = [value.where, *(each for each in read if each is not value.where)]

@@ -27,7 +27,13 @@ class Reckoning:
         said = spoken(self.day.isoformat())
         lead = Statement(result.format(day=said), lines)
         return Finding(
-            lines, short=said, confidence=self.chance, result=lead, working=self.steps, is_clause=True
+            lines,
+            short=said,
+            confidence=self.chance,
+            result=lead,
+            working=self.steps,
+            is_clause=True,
+            stands_alone=True,
         )
 
 
@@ -52,7 +58,7 @@ def last_day_for_notice(contract: Contract, today: date) -> Reckoning | None:
 def _end_of_first_term(contract: Contract) -> Reckoning | None:
     term = contract.clause("term")
     if end := day_in(term.value or ""):
-        return Reckoning(end).then(end, "The term runs to {day}.", term)
+        return Reckoning(end).then(end, "The contract gives {day} as the end of its first term.", term)
     if not (period := Period.in_text(term.value or "")) or not (start := _start(contract)):
         return None
     return start.then(period.last_day(start.day), f"{term.value}, counting that day, runs to {{day}}.", term)

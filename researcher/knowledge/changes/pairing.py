@@ -66,10 +66,11 @@ class Pairs:
     cited: list[Statement]  # the clause that the instruction names by its number
     doubted: set[int]  # the documents that it may not be about
 
-    def likeliest(self, weights: Features) -> Statement | None:
-        """None unless it more likely replaces one of them than none."""
+    def likeliest(self, weights: Features) -> tuple[Statement | None, float]:
+        """With the chance that it replaces one of them. None unless that is likelier than not."""
         odds = [(math.exp(weighed(weights, features)), old) for old, features in self.olds]
-        return max(odds, key=lambda pair: pair[0])[1] if sum(each for each, _ in odds) > 1 else None
+        total = sum(each for each, _ in odds)
+        return max(odds, key=lambda pair: pair[0])[1] if total > 1 else None, total / (1 + total)
 
 
 class Pairing:
@@ -171,6 +172,7 @@ def _weighed(
         "stays or is lost": act.lost,
         "then lost": following.lost if following else 0.0,
         "an amendment": float(is_amendment),
+        "cites nothing": float(not cited),
         "introduces": float(new.text.endswith(":")),
         "introduced": float(n > 0 and instruction.sentences[0].text.endswith(":")),
         "about itself": float(bool(ABOUT_ITSELF.search(new.text))),
@@ -192,6 +194,8 @@ def _weighed(
             "repeats its value": float(differs and bool(_figures(old) & _figures(new))),
             "the same values": float(bool(old.values) and set(old.values) == set(new.values)),
             "a value on one side": float(bool(_figures(old)) != bool(_figures(new))),
+            "a row, for a sentence": float(old.form == "table" != new.form),
+            "nothing differs, unasked": float(not differs and not is_amendment and old not in cited),
             "cited": float(old in cited),
             "cited, among": (old in cited) * math.log(len(cited) or 1),
             "another is cited": float(bool(cited) and old not in cited),

@@ -47,6 +47,7 @@ class Circumstances:
     get_model: Callable[[], "ChatModel | None"]
     names_a_file: bool = False
     recalls: bool = False  # it asks about earlier research
+    sifts: bool = False  # it asks which of the contracts here have some clause
     web_is_open: bool = True
 
 
@@ -57,6 +58,8 @@ def choose_route(guard: Guard, asked: Question, given: Circumstances, report: Re
         return Decision(route, "chosen with --route", own_affairs=True, reads_documents=reads)
     if given.recalls:
         return Decision("RAG", "it asks about earlier research", own_affairs=True)
+    if given.sifts:
+        return Decision("RAG", "it asks about each of your contracts", own_affairs=True)
     if (sum_ := calculated(question)) and not sum_.is_ambiguous:
         return Decision("NONE", "it can be worked out", own_affairs=True, reads_documents=False)
     worded, private = guard.encoders.tagger.read(question).chances("route"), guard.terms_in(question)
