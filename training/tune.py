@@ -1,4 +1,4 @@
-"""Tune the tagger, the topic model or the spotter on what was prepared: python -m training.tune WORK TARGET NAME"""
+"""Tune an adapter for the embedder on what was prepared: python -m training.tune WORK TARGET NAME"""
 
 import json
 import random

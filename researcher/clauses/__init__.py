@@ -1,1 +1,1 @@
-"""Kinds of clause: which one a question asks for, where a contract has it, and playbooks of such questions."""
+"""Kinds of clause: which one a question asks for, and where a contract has it."""

@@ -1,4 +1,4 @@
-"""Which stored documents are contracts that the models can read, and which contract an amendment is part of."""
+"""Which stored documents are contracts, and which contract an amendment is part of."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""The close model: an encoder tuned to say which kinds of clause a line is, and which words are its values."""
+"""The close model: an encoder that says which kinds of clause a line is, and which words are its values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -53,7 +53,7 @@ class Topic:
 
     def of_one(self) -> "Topic":
         """The same, asked of each contract in turn."""
-        form = {"which": "whether", "is": "detail", "isnt": "detail"}.get(self.form, "what")
+        form = {"which": "whether", "is": "detail", "isnt": "detail"}.get(self.form or "", "what")
         return replace(self, form=cast(OfOne, form), value="") if self.is_of_many else self
 
 

@@ -106,7 +106,7 @@ def _whole_name(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _with_neighbours(text: str, start: int, end: int) -> tuple[int, int]:
-    """A name that was marked in part: "New" in "Papua New Guinea". Capitals alone don't show where one ends."""
+    """A name that was marked in part: "New" in "Papua New Guinea". Text in capitals gives no hint."""
     before, after = _NAME_BEFORE.search(text, max(1, start - 40), start), _NAME_AFTER.match(text, end)
     return before.start() if before else start, after.end() if after else end
 

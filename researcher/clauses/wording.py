@@ -64,7 +64,7 @@ def heading_over(line: Line) -> str:
 
 
 def lead_to(line: Line) -> str:
-    """What it may lean on: the start of its list, or else the sentence before if that is as short as a title."""
+    """What it may lean on: the start of its list, or else a sentence before it as short as a title."""
     return line.introduction[-160:] or (line.before if len(line.before) < 60 else "")
 
 

@@ -10,6 +10,7 @@ from researcher.export.blocks import Block, Grid, Heading, Quotation, Text
 _MARKUP = re.compile(r"[\\`*<>]|\[(?!\d+\](?![(:]))|(?<!\w)_|_(?!\w)")
 # What would make a table, an entity, a formula, a bare link, or at the start of a line a heading or a list.
 _STRUCTURE = re.compile(r"[|~$]|&(?=#?\w+;)|:(?=//)|(?<=www)\.|@|^[#=+-]|(?<=\d)[.)](?=\s)|#$", re.MULTILINE)
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 16px/1.5 Georgia, serif; max-width: 44em; margin: 3em auto; padding: 0 1em; color: #1b1f24 }
 h1, h2, h3, cite, .aside { font-family: system-ui, sans-serif } h1 { line-height: 1.2 }
@@ -33,7 +34,7 @@ def html(blocks: Sequence[Block]) -> str:
         [
             '<!doctype html>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             f"<title>{_escaped(title)}</title>\n<style>{_STYLE}</style>",
             *(_in_html(block) for block in blocks if not isinstance(block, Grid)),
             "",

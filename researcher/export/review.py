@@ -34,7 +34,7 @@ class Review:
     def key(self) -> list[str]:
         unsure = sum(cell.is_unsure for row in self.rows for cell in row.cells)
         return [
-            f"What was in force on {self.day}. These cells were filled by software, and nobody has checked them.",
+            f"What was in force on {self.day}. Software filled these cells, and nobody has checked them.",
             f"Of {len(self.rows) * len(self.columns):,} cells, {unsure:,} are marked unsure, being under "
             f"{percent(SURE)} likely. Read their clauses first.",
             '"Not stated" means that the whole document was read, and no such clause was found.',

@@ -89,7 +89,7 @@ def _link(cell: Any, location: str, *, is_quiet: bool) -> None:
 
 
 def _lay_out(sheet: Any, frozen: str | None, last_width: int = 0) -> None:
-    """A width suits four in five of its column's cells. Heights are set, since not every program fits them."""
+    """A width suits most of its column's cells. Heights are set, since not every program fits them."""
     widths = []
     for head, *cells in sheet.iter_cols():
         head.font, head.fill = Font(name="Calibri", bold=True), PatternFill("solid", HEADER)

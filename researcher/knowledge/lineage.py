@@ -84,7 +84,7 @@ class Shelf:
         return stated + [d for d in self._unstated() if frozenset((d.later, d.earlier)) not in linked]
 
     def meant_by(self, id: int, naming: str) -> list[tuple[int, Tie]]:
-        """The document that those words of it are about, or the few that they fit alike, each then in doubt."""
+        """The document that those words of it are about, or else, in doubt, the few that they fit alike."""
         others = {other for term in terms(naming) for other in self._by_term.get(term, ())} - {id}
         ties = {other: tie for other in others if (tie := self._tie(id, other, naming))}
         best = [other for other, tie in ties.items() if tie == max(ties.values())]

@@ -20,7 +20,7 @@ _CONTRACTS = 3  # that are read whole
 def with_clauses(
     encoders: Encoders, collection: Collection, question: Question, ranked: Sequence[Hit]
 ) -> list[Hit]:
-    """By the chance that it is the clause, a passage moves to one whole signal ahead of its document's best."""
+    """By the chance that it is the clause, a passage moves one signal ahead of its document's best."""
     leaders = {hit.document_id: hit for hit in reversed(ranked[:_CONTRACTS])}
     contracts = [id for id in leaders if is_a_contract(collection, id)]
     if not contracts or question.references or not (topic := topic_of(encoders, question.text)):

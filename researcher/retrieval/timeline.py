@@ -40,7 +40,7 @@ class Timeline:
             )
 
     def as_they_stand(self, collection: Collection, passages: Sequence[Evidence]) -> list[Evidence]:
-        """Passages that no search has found, each marked as one would: a draft, replaced, or still to come."""
+        """Passages that no search has found, marked as one would: a draft, replaced, or still to come."""
         found = {hit.id: hit.source for hit in marked(collection, list(map(Hit, passages)), self.day)}
         return [found[each.passage_id or 0] for each in passages]
 

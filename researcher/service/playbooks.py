@@ -94,7 +94,7 @@ def _from_toml(text: str, source: str) -> Playbook:
         raise UsageError(f"{source} is not valid TOML: {error}.{curly} {_EXAMPLE}") from None
     if read.get("version", _VERSION) != _VERSION:
         raise UsageError(
-            f"{source} has version {read['version']!r}, and this release reads {_VERSION}. Upgrade researcher."
+            f"{source} has version {read['version']!r}, and we read {_VERSION}. Upgrade researcher."
         )
     if unknown := sorted(read.keys() - {"version", "title", "columns"}):
         raise UsageError(f"{source} has an unknown key, {unknown[0]}. {_EXAMPLE}")

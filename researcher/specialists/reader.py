@@ -42,10 +42,16 @@ def gather(task: Task) -> list[Evidence]:
         for _, group in groupby(evidence, _main_heading)
     ]
     sections = [quotes for quotes in sections if quotes]
+    if not sections:
+        return []
     if topic:
         chosen = [quote for quotes in sections if (quote := _dealing_with(topic, quotes))]
         found = [as_result(collection, each, "") for each in chosen]
-        return [*found, Evidence(text=_covered(chosen, sections), role="remark")] if found else []
+        return (
+            [*found, Evidence(text=f"{_covered(len(chosen), sections)}, as first written.", role="remark")]
+            if found
+            else []
+        )
     key, lacking = (
         key_terms(task, collection, document_id) if is_a_contract(collection, document_id) else ([], [])
     )
@@ -67,14 +73,14 @@ def gather(task: Task) -> list[Evidence]:
         f"Not stated: {', '.join(lacking)}." * bool(lacking),
         f"Other sections: {'; '.join(left_out[:_MOST_OUTLINED])}{' …' if left_out[_MOST_OUTLINED:] else '.'}"
         * bool(left_out),
-        f"From {len(sections) - len(rest) + len(chosen)} of the {len(sections)} main sections of {evidence[0].file}.",
+        f"{_covered(len(sections) - len(rest) + len(chosen), sections)}.",
     ]
     found = [*key, *points]
     return [*found, *(Evidence(text=each, role="remark") for each in remarks if each)] if found else []
 
 
-def _covered(chosen: list[Line], sections: list[list[Line]]) -> str:
-    return f"From {len(chosen)} of the {len(sections)} main sections of {chosen[0].source.file}, as first written."
+def _covered(count: int, sections: list[list[Line]]) -> str:
+    return f"From {count} of the {len(sections)} main sections of {sections[0][0].source.file}"
 
 
 def _title_over(line: Line) -> str:

@@ -83,7 +83,7 @@ def sifted(
 
 
 def _by_place(topic: Topic, cells: list[_Cell], checker: Entailer) -> tuple[list[_Cell], list[_Cell]]:
-    """Words alone won't do: English law is that of England and Wales, and West Virginia's is not Virginia's."""
+    """Words alone won't do: Dutch law is that of the Netherlands, and West Virginia's is not Virginia's."""
     places = sorted({cell.draft.short for cell in cells if cell.draft.short})
     claim = f"This agreement is governed by {topic.value.removesuffix(' law')} law."
     odds = checker.follows([(f"This agreement is governed by the law of {each}.", claim) for each in places])

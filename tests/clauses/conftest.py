@@ -44,7 +44,8 @@ The Supplier may sell kettles directly to hospitals.
 """,
     "brill.md": """# Hosting Agreement
 
-This Agreement is made on 5 June 2022 between Brill Systems LLC ("Host") and Ostwick Clinics Inc. ("Customer").
+This Agreement is made on 5 June 2022 between Brill Systems LLC ("Host") and Ostwick Clinics Inc. \
+("Customer").
 
 ## 1. Term
 
@@ -89,7 +90,8 @@ AMENDMENT = {
 This Amendment is made on 2 May 2023 between Ashby Kettles Ltd and Norland Trading Inc., and amends the \
 Distribution Agreement dated 1 March 2021.
 
-1. Section 7.1 is replaced with the following: This Agreement shall be governed by the laws of the State of Vermont.
+1. Section 7.1 is replaced with the following: This Agreement shall be governed by the laws of the \
+State of Vermont.
 
 2. Section 5.1 is deleted in its entirety.
 

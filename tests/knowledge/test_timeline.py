@@ -187,12 +187,12 @@ def test_an_addendum_that_fits_two_contracts_is_shown_as_doubt(cli, indexed):
 
 
 def test_a_resolution_varies_a_numbered_rule_of_the_document_that_it_names(cli, indexed):
-    rules = "# {} Rules\n\nAdopted on 1 May 2018.\n\n6. Dogs must be on a lead.\n\n7. {} may stay for up to 14 nights."
+    rules = "# {} Rules\n\nAdopted on 1 May 2018.\n\n6. No dogs.\n\n7. {} may stay for up to 14 nights."
     indexed(
         {
             "moorings.md": rules.format("Visitor Mooring", "A yacht"),
             "camping.md": rules.format("Campsite", "A caravan"),
-            "resolution.md": "# Resolution of the Harbour Trustees\n\nPassed on 8 January 2024.\n\nRule 7 of the "
+            "resolution.md": "# Resolution of the Trustees\n\nPassed on 8 January 2024.\n\nRule 7 of the "
             "Visitor Mooring Rules is varied from 1 April 2024 so that the longest stay is 21 nights.",
         }
     )

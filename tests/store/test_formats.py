@@ -115,16 +115,26 @@ def check_that_it_has_places_and_tables(cli):
     assert tables == [(("Item", "Price"), (("Crane", "£90"), ("Trailer", "£25")))]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_it_opens_whole_and_answers_before_anything_is_read_again(cli, version):
     restore(cli, version)
     check_that_it_is_whole(cli)
 
 
-def test_format_2_has_its_places_and_tables(cli, tmp_path):
-    restore(cli, 2)
+@pytest.mark.parametrize("version", [2, 3])
+def test_later_formats_have_their_places_and_tables(cli, tmp_path, version):
+    restore(cli, version)
     write_files(tmp_path, FILES)
     check_that_it_has_places_and_tables(cli)
+
+
+def test_remove_purges_the_cells_of_format_3(cli):
+    restore(cli, 3)
+    with closing(sqlite3.connect(cli.home / "collections/docs/collection.sqlite")) as database:
+        holding = "SELECT count(*) FROM cells WHERE content LIKE '%£15%'"
+        assert database.execute(holding).fetchall() == [(2,)]
+        assert cli("remove", "amendment.md").code == 0
+        assert database.execute(holding).fetchall() == [(0,)]
 
 
 def test_the_next_index_gives_format_1_places_and_tables_and_embeds_nothing(cli, tmp_path):

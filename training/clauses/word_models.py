@@ -53,7 +53,7 @@ def fit_and_save(file: Path, texts: Sequence[set[str]], marks: Any) -> None:
         weights, bias = fit(x[folds != fold], marks[folds != fold], worth[folds != fold])
         right[folds == fold] = (x[folds == fold] @ weights + bias > 0) == marks[folds == fold]
     print(
-        f"{file.stem}: right where it holds {right[marks == 1].mean():.3f}, and where not {right[marks == 0].mean():.3f}"
+        f"{file.stem}: right on {right[marks == 1].mean():.3f} of yeses, {right[marks == 0].mean():.3f} of noes"
     )
     save(file, names, rarity, *fit(x, marks, worth))
 
