@@ -92,6 +92,8 @@ class Row:
                 if found.lines:
                     return found
             chance = max(0.0, 1 - sum(found.chances.values()))
+            if not all(each.marks_words for each, _ in reader.by_language(question, nearest())):
+                chance /= 2  # in another language, a paraphrase is missed about as often as it is found
             return replace(found, confidence=chance, unstated_in=self._document.file)
 
         found = either(reader, topic, self._contract, generally) if topic else generally(())

@@ -89,7 +89,7 @@ def assembled(
     numbers: dict[Line, int] = {}
     for line in (line for statement in statements for line in statement.lines):
         source = line.source
-        if collection := timeline.collection_of(source):
+        if source.role != "result" and (collection := timeline.collection_of(source)):
             source = in_its_clause(collection, source, line.text)
         source = next((known for known in quotations if _is_same(known, source)), source)
         quotations.setdefault(source, []).append(_verbatim(line))

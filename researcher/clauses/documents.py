@@ -1,19 +1,21 @@
 """Which stored documents are contracts, and which contract an amendment is part of."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from researcher.clauses.wording import OPENINGS_FILE, load, opening_features
 from researcher.core.document import Passage
 from researcher.core.globs import matches
-from researcher.language.words import has_english_small_words
+from researcher.language.words import has_english_small_words, is_english
 from researcher.store.collection import Collection
 from researcher.store.records import StoredDocument
 
 OPENING_PASSAGES = 6  # enough for the first words even where each clause is a passage
 
 
-def opens_a_contract(title: str, passages: Iterable[Passage]) -> bool:
+def opens_a_contract(title: str, passages: Sequence[Passage]) -> bool:
     """In English. An amendment counts as one."""
+    if all(passage.kind == "table" for passage in passages):
+        return False
     opening = "\n".join([title, *(passage.text for passage in passages)])
     return load(OPENINGS_FILE).log_odds([opening_features(opening)])[0, 0] > 0 and has_english_small_words(
         opening
@@ -26,6 +28,13 @@ def is_a_contract(collection: Collection, id: int) -> bool:
         own = [each.passage for each in collection.passages(document.passage_ids[:OPENING_PASSAGES]).values()]
         known[id] = bool(own) and not document.url and opens_a_contract(document.title, own)
     return known[id]
+
+
+def is_in_english(collection: Collection, id: int) -> bool:
+    if is_a_contract(collection, id):
+        return True
+    own = collection.passages(collection.documents[id].passage_ids[:OPENING_PASSAGES]).values()
+    return is_english("\n".join(each.passage.text for each in own if each.passage.kind == "text"))
 
 
 def contracts_in(collection: Collection, day: str, within: Sequence[str] = ()) -> list[StoredDocument]:

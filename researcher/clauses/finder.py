@@ -122,7 +122,7 @@ def word_evidence(scores: Vectors) -> Features:
 
 def trait_evidence(trait: str, lines: Sequence[Candidate]) -> Features:
     total = sum(each.chance for each in lines) or 1
-    sort = "denial" if trait.endswith(" denied") else "renewal"
+    sort = "denial" if trait.endswith(" denied") else "detail"
     return {trait: 1.0} | {
         f"{name}, of a {sort}": sum(each.chance * each.scores(trait)[name] for each in lines) / total
         for name in ("words", "spotter")

@@ -39,6 +39,9 @@ RESTS_ON = {END_DATE: "term", NOTICE_DEADLINE: "renewal_notice"}  # the clause t
 TRAITS = {kind.denial: name for name, kind in KINDS.items() if kind.deniable} | {
     "automatic": "renewal",  # it renews unless it is stopped
     "repeating": "renewal",
+    "limited": "renewal",  # to so many times
+    "extends": "term",  # its length is added to the term, and is not the whole
+    "from_event": "term",  # it runs from something that has no known date
 }
 DELETES = "deletes"  # an amendment's line that takes a clause out, and puts nothing in its place
 LABELS = {name: n for n, name in enumerate([*KINDS, *TRAITS, DELETES])}

@@ -12,8 +12,9 @@ from researcher.language.quantities import find_quantities
 DAY = timedelta(1)
 _MONTHS = {"month": 1, "quarter": 3, "year": 12, "decade": 120}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
+_WEEKDAYS = {"business day": 1}
 _MEAN_MONTH = 365.25 / 12
-_LONGEST_DAYS = 1000 * 366  # a date goes no further than the year 9999
+_LONGEST_DAYS = 1000 * 366
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +25,15 @@ class Period:
 
     @classmethod
     def in_text(cls, text: str) -> Self | None:
-        """The first length of time in it, if that is whole months or days."""
-        for each in (x for x in find_quantities(text) if x.kind == "duration" and x.value > 0):
-            months, days = (each.value * table.get(each.unit, 0) for table in (_MONTHS, _DAYS))
-            weekdays = each.value * (each.unit == "business day")
-            period = cls(int(months), int(days), int(weekdays))
-            if not any(x % 1 for x in (months, days, weekdays)) and 0 < period.about <= _LONGEST_DAYS:
-                return period
-        return None
+        """The lengths of time in it together, if they are whole months or days."""
+        lengths = [each for each in find_quantities(text) if each.kind == "duration"]
+        months, days, weekdays = (
+            sum(each.value * table.get(each.unit, 0) for each in lengths)
+            for table in (_MONTHS, _DAYS, _WEEKDAYS)
+        )
+        period = cls(int(months), int(days), int(weekdays))
+        is_whole = not any(each % 1 or each < 0 for each in (months, days, weekdays))
+        return period if is_whole and 0 < period.about <= _LONGEST_DAYS else None
 
     @property
     def about(self) -> float:

@@ -119,4 +119,8 @@ def _parsed(text: str, forms: Sequence[str]) -> Iterator[tuple[int, int]]:
     if "date" in forms:
         yield from ((x.start, x.end) for x in find_dates(text) if x.precision in ("day", "month"))
     if "duration" in forms:
-        yield from ((x.start, x.end) for x in find_quantities(text) if x.kind == "duration")
+        spans: list[tuple[int, int]] = []
+        for each in (x for x in find_quantities(text) if x.kind == "duration"):
+            is_rest = spans and text[spans[-1][1] : each.start] == " and "  # "two years and six months"
+            spans.append((spans.pop()[0] if is_rest else each.start, each.end))
+        yield from spans

@@ -10,6 +10,7 @@ from researcher.export.blocks import Block, Grid, Heading, Text, percent, quotat
 
 _SIDE_BY_SIDE = 6  # columns that a page has room for
 _BRIEF = 60  # characters of a clause that has no short value
+_STANDINGS = {"superseded": "no longer in force", "upcoming": "not yet in force", "draft": "a draft"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,11 @@ class Review:
 def shown(cell: Answer) -> str:
     """Doubt is said in words, since a colour is lost in print."""
     is_amended = bool(cell.sources) and cell.sources[0].file != cell.file
-    notes = ["amended"] * is_amended + ["unsure"] * cell.is_unsure
+    notes = (
+        ["amended"] * is_amended
+        + [_STANDINGS[x.standing] for x in cell.sources[:1] if x.standing in _STANDINGS]
+        + ["unsure"] * cell.is_unsure
+    )
     is_too_long = not cell.short and len(cell.value) > _BRIEF
     return ("See the clause" if is_too_long else cell.value) + (f" ({', '.join(notes)})" if notes else "")
 

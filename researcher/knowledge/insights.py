@@ -8,8 +8,8 @@ from datetime import date, timedelta
 from itertools import combinations, pairwise
 
 from researcher.core.evidence import Evidence
-from researcher.knowledge.lineage import subject
 from researcher.knowledge.links import REFERS_TO
+from researcher.knowledge.shelf import subject
 from researcher.knowledge.statements import Likeness, Statement, statements_of
 from researcher.language.dates import find_dates, spoken
 from researcher.language.sentences import split_sentences

@@ -13,7 +13,8 @@ from researcher.clauses.documents import is_a_contract
 from researcher.core.results import SURE
 from researcher.knowledge.changes.pairing import WEIGHTS_FILE, Pairing, Pairs
 from researcher.knowledge.editions import applies_from, lapses_on
-from researcher.knowledge.lineage import Shelf
+from researcher.knowledge.lineage import MAY_AMEND, find_lineage
+from researcher.knowledge.shelf import Shelf
 from researcher.knowledge.statements import ABOUT_ITSELF, Likeness, Statement, statements_of
 from researcher.models.encoders import Encoders
 from researcher.models.weights import fitted
@@ -34,7 +35,7 @@ class _Revision:
 def revise(encoders: Encoders, collection: Collection) -> None:
     """Work the timeline out again from all the documents."""
     shelf = Shelf(collection)
-    descents, editions = shelf.lineage(), collection.catalogue.editions
+    descents, editions = find_lineage(shelf), collection.catalogue.editions
 
     @cache
     def read(document_id: int) -> list[Statement]:
@@ -46,14 +47,16 @@ def revise(encoders: Encoders, collection: Collection) -> None:
         if descent.relation in ("replaces", "rivals")
         for revision in _reissued(read(descent.earlier), read(descent.later), descent)
     ]
-    pairing, linked = Pairing(encoders, collection, shelf, descents, read), {each.later for each in descents}
+    pairing = Pairing(encoders, collection, shelf, descents, read)
+    linked = {each.later for each in descents if each.relation != MAY_AMEND}
     for id in shelf.changers:
         revisions += (own := list(_changed(pairing.pairs(id), editions[id].since)))
         # A letter or an order that changes one contract, and is tied to it, amends it whatever it is called.
         changed = {each.old.document_id for each in own if each.ordered}
         if id not in linked and changed and is_a_contract(collection, id):
             meant = [other for other, tie in shelf.meant_by_opening(id) if tie.is_sure and other in changed]
-            descents += [Descent(id, "amends", other, editions[id].since) for other in meant]
+            # First, so that it is kept in place of a doubt about the same two.
+            descents[:0] = [Descent(id, "amends", other, editions[id].since) for other in meant]
     collection.store.set_timeline(descents, list(_versions(revisions, editions)))
 
 

@@ -1,7 +1,7 @@
 """`each`: the same questions, put to one document at a time."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -11,6 +11,7 @@ from researcher.answer.synthesis import Answerer
 from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.events import Progress, Reporter
+from researcher.core.globs import matches
 from researcher.core.playbook import Playbook
 from researcher.core.recorder import Recorder
 from researcher.core.requests import Options
@@ -82,7 +83,7 @@ def answer_each(
             report.warn(warning)
         if out:
             name = f"{collection.name}: {document.file}" if len(collections) > 1 else document.file
-            rows.append(ReviewRow(name, (*_relations(collection, document), *stale), answers))
+            rows.append(ReviewRow(name, (*_relations(collection, document, options.within), *stale), answers))
     if out:
         save_review(Review(playbook.title or "Review", today, playbook.columns, rows), out)
 
@@ -106,10 +107,11 @@ def _answer(run: str, question: str, draft: Draft, file: str) -> Answer:
     )
 
 
-def _relations(collection: Collection, document: StoredDocument) -> Iterator[str]:
+def _relations(collection: Collection, document: StoredDocument, within: Sequence[str]) -> Iterator[str]:
     for each in (x for x in collection.catalogue.lineage if x.relation in _RELATIONS):
         if document.id in (each.later, each.earlier):
             other = collection.documents[each.later + each.earlier - document.id]
-            yield f"{_RELATIONS[each.relation][document.id == each.earlier]} {other.file}"
+            aside = ", which --in leaves out" * bool(within and not matches(other.path, within))
+            yield f"{_RELATIONS[each.relation][document.id == each.earlier]} {other.file}{aside}"
     if collection.catalogue.editions[document.id].draft:
         yield "a draft"

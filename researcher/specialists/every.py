@@ -19,6 +19,7 @@ from researcher.retrieval.locating import located
 from researcher.retrieval.per_document import documents_in, evidence_in
 from researcher.retrieval.query import Query
 from researcher.retrieval.scope import kinds_like, named_outright
+from researcher.retrieval.sections import in_its_clause
 from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Task, workspace
 from researcher.specialists.sifting import sifted
@@ -106,7 +107,7 @@ def _items(
         first = collection.evidence(document.passage_ids[:1])
         answering = [(Line(source, source.text.partition("\n")[0]), None) for source in first]
     for line, confidence in answering:
-        source = located([collection], line.source, [line.text])
+        source = located([collection], in_its_clause(collection, line.source, line.text), [line.text])
         notes = (*source.notes, *["unsure"] * (confidence is not None and confidence < SURE))
         yield replace(source, text=line.plain, role="result", score=0.5, clause=None, notes=notes)
 

@@ -1,5 +1,6 @@
 """Questions across contracts about one kind of clause: fill that column, then filter or sort it."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from researcher.answer.cells import Asked, Row
 from researcher.answer.synthesis import Answerer
+from researcher.clauses.documents import is_in_english
 from researcher.clauses.periods import Period
 from researcher.clauses.topics import OfOne, Topic
 from researcher.core.events import Progress
@@ -19,6 +21,7 @@ from researcher.language.questions import Question
 from researcher.language.words import content_terms
 from researcher.models.entailment import Entailer
 from researcher.models.weights import chance_of
+from researcher.retrieval.per_document import documents_in
 from researcher.retrieval.query import Query
 from researcher.retrieval.timeline import Timeline
 from researcher.specialists.contract import Task, workspace
@@ -70,11 +73,14 @@ def sifted(
     coverage = Coverage(len(cells), len(documents))
     told = {cell.document.path for cell in (*chosen, *untold)}
     doubtful = [cell for cell in cells if cell.is_unsure and cell.document.path not in told]
+    foreign = sum(not is_in_english(each, x.id) for each, x in documents_in(opened.collections, task.within))
     remarks = [
         f"Covered {coverage.read:,} of {coverage.of:,} contracts; ask again to go on."
         if coverage.read < coverage.of
         else f"Covered {coverage.of:,} contract{'s' * (coverage.of != 1)}; {len(chosen) or 'none'} listed.",
         *[f"No value to compare in {_some(untold)}."] * bool(untold),
+        *[f"Not read, being in another language: {foreign:,} document{'s' * (foreign != 1)}."]
+        * bool(foreign),
         *[f"Left out, but unsure: {_some(doubtful)}."] * bool(doubtful),
     ]
     short = _some(chosen) if 0 < len(chosen) <= _NAMED else f"{len(chosen):,} of {coverage.read:,} contracts"
@@ -85,15 +91,22 @@ def sifted(
 def _by_place(topic: Topic, cells: list[_Cell], checker: Entailer) -> tuple[list[_Cell], list[_Cell]]:
     """Words alone won't do: Dutch law is that of the Netherlands, and West Virginia's is not Virginia's."""
     places = sorted({cell.draft.short for cell in cells if cell.draft.short})
-    claim = f"This agreement is governed by {topic.value.removesuffix(' law')} law."
-    odds = checker.follows([(f"This agreement is governed by the law of {each}.", claim) for each in places])
-    chances = {x: chance_of(-y if topic.form == "isnt" else y) for x, y in zip(places, odds, strict=True)}
+    asked = [each.removesuffix(" law") for each in _alternatives(topic)]
+    chances = {}
+    for place in places:
+        law = f"This agreement is governed by the law of {place}."
+        odds = max(checker.follows([(law, f"This agreement is governed by {each} law.") for each in asked]))
+        chances[place] = chance_of(-odds if topic.form == "isnt" else odds)
     chosen = [
         cell._replace(draft=replace(cell.draft, confidence=min(cell.draft.confidence or 0, chance)))
         for cell in cells
         if (chance := chances.get(cell.draft.short or "", 0)) > 1 / 2
     ]
     return chosen, [cell for cell in cells if not cell.draft.short]
+
+
+def _alternatives(topic: Topic) -> list[str]:
+    return re.split(r",? or |, ", topic.value)
 
 
 def _chosen(topic: Topic, cells: Sequence[_Cell], today: date) -> tuple[list[_Cell], list[_Cell]]:
@@ -104,9 +117,14 @@ def _chosen(topic: Topic, cells: Sequence[_Cell], today: date) -> tuple[list[_Ce
         return [cell for cell in cells if (cell.draft.short == "Yes") != topic.is_opposite], []
     wanted = _measure(topic.value, today)
     if topic.form in ("is", "isnt") and not wanted:
-        asked, told = set(content_terms(topic.value)), [cell for cell in cells if cell.draft.short]
+        asked, told = (
+            [set(content_terms(each)) for each in _alternatives(topic)],
+            [cell for cell in cells if cell.draft.short],
+        )
         chosen = [
-            x for x in told if (asked <= set(content_terms(x.draft.short or ""))) == (topic.form == "is")
+            x
+            for x in told
+            if any(each <= set(content_terms(x.draft.short or "")) for each in asked) == (topic.form == "is")
         ]
         return chosen, [cell for cell in cells if not cell.draft.short]
     measured = [(cell, own) for cell in cells if (own := _measure(cell.draft.short or "", today))]

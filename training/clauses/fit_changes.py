@@ -12,7 +12,8 @@ from researcher.clauses.wording import opening_features
 from researcher.core.workspace import load_settings
 from researcher.knowledge.changes.pairing import WEIGHTS_FILE, Pairing, Pairs
 from researcher.knowledge.editions import CHANGERS_FILE
-from researcher.knowledge.lineage import Shelf
+from researcher.knowledge.lineage import find_lineage
+from researcher.knowledge.shelf import Shelf
 from researcher.knowledge.statements import statements_of
 from researcher.resources import Resources
 from researcher.store.collection import Collection
@@ -62,7 +63,7 @@ def _pairs(resources: Resources, collection: Collection) -> Iterator[tuple[str, 
         resources.encoders,
         collection,
         shelf,
-        shelf.lineage(),
+        find_lineage(shelf),
         cache(lambda id: statements_of(collection, id)),
     )
     for id in shelf.changers:

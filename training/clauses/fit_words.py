@@ -15,6 +15,7 @@ import numpy as np
 from researcher.clauses.kinds import KINDS, LABELS
 from researcher.clauses.wording import LINES_FILE, OPENINGS_FILE, line_features, opening_features
 from training.clauses.corpus import CONTRACT_TITLE, FOLDS, UNKNOWN, Contract, contracts, passages_of, unpacked
+from training.clauses.families import families_to_fit
 from training.clauses.word_models import fit, fit_and_save, matrix, save
 from training.labels import FOLDER, UNSEEN
 
@@ -61,6 +62,10 @@ def _fit_openings(found: list[Contract], work: Path, sets: Path) -> None:
     for file in sorted(FOLDER.glob("*/docs/**/*.*")):
         if UNSEEN not in file.parts and (passages := passages_of(file)):
             texts.append((_opening(passages), bool(CONTRACT_TITLE.search(passages[0].title))))
+    for family in families_to_fit():  # short rules and notices, which are no contracts for being short
+        for text in family.documents.values() if family.name.startswith(("r-", "w-")) else ():
+            if not CONTRACT_TITLE.search(title := text.strip().partition("\n")[0]):
+                texts.append((f"{title}\n{text}", False))
     reports = random.Random(0).sample(sorted(unpacked(work, sets, "figures").iterdir()), 150)
     texts += [(_opening(passages_of(file)), False) for file in reports]
     marks = np.array([[label] for _, label in texts], np.int8)

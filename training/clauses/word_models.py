@@ -52,9 +52,7 @@ def fit_and_save(file: Path, texts: Sequence[set[str]], marks: Any) -> None:
     for fold in range(FOLDS):
         weights, bias = fit(x[folds != fold], marks[folds != fold], worth[folds != fold])
         right[folds == fold] = (x[folds == fold] @ weights + bias > 0) == marks[folds == fold]
-    print(
-        f"{file.stem}: right on {right[marks == 1].mean():.3f} of yeses, {right[marks == 0].mean():.3f} of noes"
-    )
+    print(f"{file.stem}: of yeses {right[marks == 1].mean():.3f}, of noes {right[marks == 0].mean():.3f}")
     save(file, names, rarity, *fit(x, marks, worth))
 
 

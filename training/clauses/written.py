@@ -13,6 +13,7 @@ _LABELLED = (
     f"control_change assignment audit cap uncapped insurance {DELETES}"
 )
 _IN_NDAS = f"title parties signed term law staff_poaching {' '.join(list(KINDS)[41:])}"
+_ONLY_IN = {"limited": "denials", "from_event": "denials", "extends": "extensions"}  # files that label them
 _VALUE, _KINDS = re.compile(r"\[(\w+):([^\[\]]*)\]"), re.compile(r" *\{([\w ]+)\}")
 
 
@@ -36,7 +37,11 @@ def unpack(target: Path) -> dict[str, Labels]:
                 kinds = " ".join(_KINDS.findall(line)).split()
                 for kind in labels.quotes.keys() & kinds:
                     labels.quotes[kind].append(_plain(line))
-                for trait in (trait for trait, kind in TRAITS.items() if kind in kinds):
+                for trait in (
+                    trait
+                    for trait, kind in TRAITS.items()
+                    if kind in kinds and _ONLY_IN.get(trait, source.stem) == source.stem
+                ):
                     is_said = trait in kinds or f"not_{TRAITS[trait]}" in kinds
                     labels.traits[trait] = labels.traits.get(trait, False) or is_said
                 for mark, words in _VALUE.findall(line):

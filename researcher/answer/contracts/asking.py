@@ -35,6 +35,15 @@ def answer_to(topic: Topic, contract: Contract, reader: Reader) -> Finding:
     found = replace(found, stands_alone=topic.kind in PARTICULARS)
     kind, is_held = KINDS[topic.kind], clause.holds > 1 / 2
     if topic.form != "whether" and is_held and kind.marked:
+        for each in clause.extensions if clause.value else ():
+            value, chance = (
+                f"{clause.value}, extended by {each.value}",
+                clause.value_chance * each.value_chance,
+            )
+            clause, found = (
+                replace(clause, value=value, value_chance=chance),
+                replace(found, lines=[*found.lines, each.lines[0]]),
+            )
         return replace(
             found, short=clause.value, confidence=clause.value_chance if clause.value else clause.chance
         )
@@ -50,7 +59,10 @@ def answer_to(topic: Topic, contract: Contract, reader: Reader) -> Finding:
 def _computed(kind: str, contract: Contract) -> Finding | None:
     today = date.fromisoformat(contract.timeline.day)
     reckon, past, ahead = _RECKONINGS[kind]
-    found = reckon(contract, today)
+    try:
+        found = reckon(contract, today)
+    except (OverflowError, ValueError):  # past the year 9999
+        return None
     return found.finding(past if found.day < today else ahead) if found else None
 
 

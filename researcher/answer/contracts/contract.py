@@ -1,20 +1,25 @@
 """One contract as it stands on a day: each kind of clause in it, with its amendments applied."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from researcher.clauses.finder import Candidate, Finder, Found
 from researcher.clauses.kinds import DELETES, KINDS, PARTICULARS
+from researcher.clauses.periods import Period
 from researcher.clauses.spotter import Spotter
-from researcher.clauses.values import Party, parties_in, value_of
+from researcher.clauses.values import parties_in, value_of
 from researcher.core.globs import matches
+from researcher.knowledge.lineage import MAY_AMEND
 from researcher.language.lines import Line, lines_in
+from researcher.language.swaps import swapped
+from researcher.language.values import find_values
 from researcher.language.words import words
 from researcher.models.encoders import Encoders
 from researcher.retrieval.timeline import Timeline, nested
 from researcher.store.collection import Collection
 
+_SO_FAR = ("superseded", "current")
 _EITHER = 1 / 2  # the chance of one of two readings, with nothing to choose between them
 
 
@@ -27,6 +32,7 @@ class Clause:
     value_chance: float = 0.0  # that the clause is there, with that value
     holds: float = 1.0  # the chance that it says what its kind means, and doesn't deny or delete it
     read: Sequence[Candidate] = field(default=(), compare=False)  # what the models made of its lines
+    extensions: Sequence["Clause"] = ()  # of a term: the lengths that amendments have added to it
 
 
 class Contract:
@@ -56,23 +62,59 @@ class Contract:
             self._finders[id] = Finder(Spotter(self._encoders.tuned("spotter")), lines_in(marked))
         return self._finders[id]
 
-    def parties(self) -> list[Party]:
-        return parties_in(self.finder().find("parties"))
+    @property
+    def may_have_changed(self) -> bool:
+        """By a document that is not applied, since it is in doubt or out of scope."""
+        return any(
+            each.earlier == self.document.id
+            and each.relation in ("amends", MAY_AMEND)
+            and each.later not in self.amendments
+            for each in self.collection.catalogue.lineage
+            if (each.effective or "") <= self.timeline.day
+        )
 
     def clause(self, kind: str) -> Clause:
         if kind not in self._clauses:
-            clause = self._as_revised(self._stated(self.finder().find(kind)))
-            for id in self.amendments if kind not in PARTICULARS else ():
-                clause = self._with_added(clause, self.finder(id).find(kind))
+            amending = [self.finder(id).find(kind) for id in self.amendments if kind not in PARTICULARS]
+            added = [self._stated(each) for each in amending if kind == "term" and self._extends(each)]
+            aside = {line.text for each in added for line in each.lines[:1]}
+            clause = self._as_revised(self._stated(self.finder().find(kind)), aside)
+            for found in amending:
+                if own := next(
+                    (x for x in added if any(x.read[0] is each for each in found.candidates)), None
+                ):
+                    clause = (
+                        replace(clause, extensions=[*clause.extensions, own])
+                        if clause.lines
+                        else _doubted(own)
+                    )
+                else:
+                    clause = self._with_added(clause, found)
             self._clauses[kind] = clause
         return self._clauses[kind]
 
-    def in_force(self, line: Line) -> list[Line]:
-        """The line, or those that have taken its place."""
+    def in_force(self, line: Line, aside: Container[str] = ()) -> list[Line]:
+        """The line, or those that have taken its place, other than those set `aside`."""
         parts = self.timeline.in_force(line.source, line.text)
         if parts[0].source.passage_id == line.source.passage_id and nested(parts[0].text, line.text):
             return [replace(line, source=parts[0].source)]
-        return [Line(*part) for part in parts]
+        if parts[1:]:
+            return [Line(*part) for part in parts]
+        now, wording = line, line.plain
+        versions = self.timeline.versions_of(line.source, line.text)[1:]
+        for source, text in (x for x in versions if x.source.standing in _SO_FAR and x.text not in aside):
+            swap = swapped(wording, text)
+            wording = swap or text
+            now = Line(
+                replace(source, standing="current"), text, labelled=f"As amended: {swap}" if swap else ""
+            )
+        return [now]
+
+    def _extends(self, found: Found) -> bool:
+        value = value_of("term", found.candidates, self.finder().weights) if found.is_there else None
+        return bool(
+            value and Period.in_text(value.text) and self.finder().holds("extends", [value.where]) > 1 / 2
+        )
 
     def _stated(self, found: Found) -> Clause:
         if not found.is_there:
@@ -92,31 +134,30 @@ class Contract:
             clause = replace(clause, value=value.text, value_chance=found.chance * value.chance)
         return replace(clause, lines=[each.line for each in read], read=read)
 
-    def _as_revised(self, clause: Clause) -> Clause:
+    def _as_revised(self, clause: Clause, aside: Container[str]) -> Clause:
         """With each sentence that has been changed in its new words."""
         if not clause.lines:
             return clause
-        first, *others = (self.in_force(line) for line in clause.lines)
+        first, *others = (self.in_force(line, aside) for line in clause.lines)
         lines = list({line.text: line for each in (first, *others) for line in each}.values())
-        revised = replace(clause, lines=lines)
+        revised, kind = replace(clause, lines=lines), KINDS[clause.kind]
         if first[0].source.standing == "unclear":  # also for a date that is worked out from it
             return _doubted(revised)
         if first[0].source.passage_id == clause.lines[0].source.passage_id:
             return revised
-        new = [replace(each, chance=clause.read[0].chance) for line in first for each in self._read(line)]
-        if new and all(each.spotted.log_odds(DELETES) > 0 for each in new):
+        own = Finder(Spotter(self._encoders.tuned("spotter")), first)
+        new = [replace(each, chance=clause.read[0].chance) for each in own.read(range(len(first)))]
+        if all(each.spotted.log_odds(DELETES) > 0 for each in new):
             return replace(revised, value=None, holds=0.0)
-        if not KINDS[clause.kind].marked:
-            return revised
-        # The change may be to another value of the same sentence.
-        if not (value := value_of(clause.kind, new, self.finder().weights)):
-            return _doubted(revised)
-        return replace(revised, value=value.text, value_chance=clause.chance * value.chance, read=new)
-
-    def _read(self, line: Line) -> Iterator[Candidate]:
-        finder = self.finder(line.source.document_id)
-        own = (n for n, x in enumerate(finder.lines) if x.quotable and nested(x.text, line.text))
-        yield from finder.read(own)
+        if kind.marked and (value := value_of(kind.name, new, own.weights)):
+            return replace(revised, value=value.text, value_chance=clause.chance * value.chance, read=new)
+        if kind.deniable:
+            return replace(revised, holds=1 - own.holds(kind.denial, new))
+        if first[0].labelled or max(each.spotted.log_odds(kind.name) for each in new) > 0:
+            return _doubted(revised) if kind.marked else revised
+        # New words that are no such clause either change one of its figures, or undo it.
+        has_figures = any(each.kind != "number" for line in first for each in find_values(line.plain))
+        return _doubted(revised if has_figures else replace(revised, value=None, holds=0.0))
 
     def _with_added(self, clause: Clause, found: Found) -> Clause:
         """An amendment may bring a clause that takes the place of no one sentence."""

@@ -8,6 +8,7 @@ from researcher.answer.contracts.contract import Clause, Contract
 from researcher.answer.finding import Finding, Statement
 from researcher.clauses.periods import DAY, Period, day_in, reads_two_ways
 from researcher.language.dates import spoken
+from researcher.language.values import find_values
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,20 +49,37 @@ def last_day_for_notice(contract: Contract, today: date) -> Reckoning | None:
     notice, first = contract.clause("renewal_notice"), _end_of_first_term(contract)
     if not first or not (period := Period.in_text(notice.value or "")):
         return None
-    end = _renewed(contract, first, period.after(today)) if _repeats(contract) > 1 / 2 else first
-    if period.last_notice(end.day) < today and _repeats(contract) > 1 / 2:  # months differ in length
-        end = _renewed(contract, first, end.day + DAY)
+    end = first
+    if _repeats(contract) > 1 / 2:
+        end = _renewed(contract, first, period.after(today), is_for_notice=True)
+        if period.last_notice(end.day) < today:  # months differ in length
+            end = _renewed(contract, first, end.day + DAY, is_for_notice=True)
     aside = ", not counting public holidays" * bool(period.weekdays)
     return end.then(period.last_notice(end.day), f"{notice.value} before that is {{day}}{aside}.", notice)
 
 
 def _end_of_first_term(contract: Contract) -> Reckoning | None:
     term = contract.clause("term")
-    if end := day_in(term.value or ""):
-        return Reckoning(end).then(end, "The contract gives {day} as the end of its first term.", term)
-    if not (period := Period.in_text(term.value or "")) or not (start := _start(contract)):
+    if not term.value or term.lines[0].source.standing == "superseded":
         return None
-    return start.then(period.last_day(start.day), f"{term.value}, counting that day, runs to {{day}}.", term)
+    if day := day_in(term.value):
+        end = Reckoning(day).then(day, "Its first term is given as ending on {day}.", term)
+    else:
+        period, start = Period.in_text(term.value), _start(contract)
+        if (
+            not period
+            or not start
+            or (from_event := contract.finder().holds("from_event", term.read[:1])) > 1 / 2
+        ):
+            return None
+        text = f"{term.value}, counting that day, runs to {{day}}."
+        end = start.then(period.last_day(start.day), text[0].upper() + text[1:], term, 1 - from_event)
+    for each in term.extensions:
+        if more := Period.in_text(each.value or ""):
+            end = end.then(
+                more.last_day(end.day + DAY), f"An extension of {each.value} takes it to {{day}}.", each
+            )
+    return replace(end, chance=end.chance / 2) if contract.may_have_changed else end
 
 
 def _start(contract: Contract) -> Reckoning | None:
@@ -75,7 +93,7 @@ def _start(contract: Contract) -> Reckoning | None:
     return Reckoning(day).then(day, text, signed, 1 / 2 if start.lines else start.chance)
 
 
-def _renewed(contract: Contract, first: Reckoning, day: date) -> Reckoning:
+def _renewed(contract: Contract, first: Reckoning, day: date, *, is_for_notice: bool = False) -> Reckoning:
     renewal = contract.clause("renewal")
     if first.day >= day or not renewal.lines or not renewal.holds:
         return first
@@ -90,9 +108,21 @@ def _renewed(contract: Contract, first: Reckoning, day: date) -> Reckoning:
     times, chance = period.renewals_until(first.day, day), automatic
     if times > 1:
         times, chance = times if repeats > 1 / 2 else 1, chance * max(repeats, 1 - repeats)
+    if contract.finder().holds("limited", renewal.read) > 1 / 2:
+        most = _most_renewals(renewal)
+        # After the last renewal there is none to stop.
+        times, chance = min(times, (most or times + 1) - is_for_notice), chance * (1 if most else 1 / 2)
+    if not times:
+        return first
     renewals = f"{times} renewal{'s' * (times > 1)} of {renewal.value}"
     text = f"If no notice was given, {renewals} take{'s' * (times == 1)} it to {{day}}."
     return first.then(period.last_day(first.day + DAY, times), text, renewal, chance)
+
+
+def _most_renewals(renewal: Clause) -> int | None:
+    """The one plain number in its sentence, as in "up to two further terms of a year"."""
+    counts = {each.value for each in find_values(renewal.lines[0].plain) if each.kind == "number"}
+    return int(str(counts.pop()).partition(".")[0]) if len(counts) == 1 else None
 
 
 def _repeats(contract: Contract) -> float:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from researcher.knowledge.changes.acts import Act, acts_in
-from researcher.knowledge.lineage import MAY_AMEND, Shelf
+from researcher.knowledge.shelf import Shelf
 from researcher.knowledge.statements import ABOUT_ITSELF, Likeness, Statement, statements_in
 from researcher.language.references import find_references
+from researcher.language.swaps import swapped
 from researcher.models.encoders import Encoders
 from researcher.models.weights import Features, weighed
 from researcher.store.collection import Collection
@@ -84,7 +85,7 @@ class Pairing:
     ) -> None:
         self._collection, self._shelf, self._read = collection, shelf, read
         self._encoders = encoders
-        self._amending = [each for each in lineage if each.relation in ("amends", MAY_AMEND)]
+        self._amending = [each for each in lineage if shelf.editions[each.later].relation == "amends"]
 
     def pairs(self, id: int) -> Iterator[Pairs]:
         own = self._read(id)
@@ -190,6 +191,8 @@ def _weighed(
             "alike, behind by": max(alike.values()) - alike[old],
             "words in common": math.log(1 + len(common)),
             "differs": float(differs),
+            "differs, in an amendment": differs * is_amendment * alike[old] ** 0.5,
+            "swaps its words": float(bool(swapped(old.text, new.text))),
             "differs, and alike": differs * alike[old],
             "repeats its value": float(differs and bool(_figures(old) & _figures(new))),
             "the same values": float(bool(old.values) and set(old.values) == set(new.values)),
