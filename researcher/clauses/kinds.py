@@ -39,7 +39,6 @@ RESTS_ON = {END_DATE: "term", NOTICE_DEADLINE: "renewal_notice"}  # the clause t
 TRAITS = {kind.denial: name for name, kind in KINDS.items() if kind.deniable} | {
     "automatic": "renewal",  # it renews unless it is stopped
     "repeating": "renewal",
-    "limited": "renewal",  # to so many times
     "extends": "term",  # its length is added to the term, and is not the whole
     "from_event": "term",  # it runs from something that has no known date
 }

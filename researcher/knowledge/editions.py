@@ -60,9 +60,10 @@ def extract(document: Document, passages: list[Passage], file: str) -> Edition:
     opening = split_sentences(text[:_OPENING_CHARS])
     own = [s for s in dict.fromkeys(sentences) if s in opening or _ITSELF.search(s[:60])]
     relation, target = _relation(name, own)
-    is_message = file.lower().endswith((".eml", ".msg"))
-    if not relation and (is_message or _opens_a_change(f"{document.title}\n{text}")):
-        relation = "decides"
+    if file.lower().endswith((".eml", ".msg")):
+        relation = relation or "decides"
+    if not relation and _opens_a_change(f"{document.title}\n{text}"):
+        relation = "may change"
     banner = [line for line in text[:_BANNER_CHARS].split("\n") if len(line) < 120]
     folders = " ".join(PurePosixPath(file).parts[:-1]).replace("drafts", "draft")
     return Edition(

@@ -50,7 +50,7 @@ def _unstated(shelf: Shelf) -> Iterator[Descent]:
             first, second = shelf.editions[earlier], shelf.editions[later]
             if not first.since or first.since == second.since:
                 yield Descent(later, "rivals", earlier, None)
-            elif second.effective or second.relation:
+            elif second.effective or second.relation == "replaces":
                 yield Descent(later, "replaces", earlier, second.since)
 
 

@@ -15,13 +15,13 @@ from researcher.knowledge.changes.pairing import WEIGHTS_FILE, Pairing, Pairs
 from researcher.knowledge.editions import applies_from, lapses_on
 from researcher.knowledge.lineage import MAY_AMEND, find_lineage
 from researcher.knowledge.shelf import Shelf
-from researcher.knowledge.statements import ABOUT_ITSELF, Likeness, Statement, statements_of
+from researcher.knowledge.statements import ABOUT_ITSELF, ALIKE, Likeness, Statement, statements_of
 from researcher.models.encoders import Encoders
 from researcher.models.weights import fitted
 from researcher.store.collection import Collection
 from researcher.store.records import Descent, Edition, Version
 
-_ALIKE, _NEARLY_THE_SAME = 0.45, 0.75
+_NEARLY_THE_SAME = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +49,11 @@ def revise(encoders: Encoders, collection: Collection) -> None:
     ]
     pairing = Pairing(encoders, collection, shelf, descents, read)
     linked = {each.later for each in descents if each.relation != MAY_AMEND}
-    for id in shelf.changers:
-        revisions += (own := list(_changed(pairing.pairs(id), editions[id].since)))
+    reissued = {each.later for each in descents if each.relation in ("replaces", "rivals")}
+    for id in (each for each in shelf.changers if each not in reissued):
+        own = list(_changed(pairing.pairs(id), editions[id].since))
+        settled = {each.old for each in own if each.ordered}  # its other sentences only talk of that change
+        revisions += [each for each in own if each.ordered or each.old not in settled]
         # A letter or an order that changes one contract, and is tied to it, amends it whatever it is called.
         changed = {each.old.document_id for each in own if each.ordered}
         if id not in linked and changed and is_a_contract(collection, id):
@@ -95,7 +98,7 @@ def _reissued(old: list[Statement], new: list[Statement], descent: Descent) -> I
         for before in by_term[term][:50]
     ]
     for score, before, after in sorted(pairs, key=lambda pair: -pair[0]):
-        if score >= (_ALIKE if ordered else _NEARLY_THE_SAME) and not {before, after} & taken:
+        if score >= (ALIKE if ordered else _NEARLY_THE_SAME) and not {before, after} & taken:
             taken |= {before, after}
             if after.differs_from(before):
                 yield _Revision(before, after, applies_from(after.text) or descent.effective, ordered)

@@ -4,7 +4,7 @@ It must not be older, and must name the other or have its parties. Other parties
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -68,6 +68,7 @@ class Shelf:
             if id in self.editions and self.editions[id].relation not in ("amends", "decides")
         }
         self.parties = defaultdict(frozenset, collection.catalogue.parties)
+        self._contracts_of = Counter(party for id in self.subjects for party in self.parties[id])
         self._by_term: dict[str, list[int]] = defaultdict(list)
         for id, named in self.subjects.items():
             for term in {*named, *terms(" ".join(self.parties[id]))}:
@@ -78,7 +79,9 @@ class Shelf:
     @property
     def changers(self) -> list[int]:
         """The documents whose sentences may change another's."""
-        return [id for id, each in self.editions.items() if each.relation in ("amends", "decides")]
+        return [
+            id for id, each in self.editions.items() if each.relation in ("amends", "decides", "may change")
+        ]
 
     def meant_by(self, id: int, text: str) -> list[tuple[int, Tie]]:
         """The document that those words of it are about, or else, in doubt, the few that they fit alike."""
@@ -104,7 +107,12 @@ class Shelf:
             return False
         if self.parties[other]:
             said = frozenset(folded_words(sentence))
-            return any(_is_in(party, said) for party in self.parties[other])
+            # One's own name, or a supplier's to many, says nothing of which contract is meant.
+            return any(
+                _is_in(party, said) and self._contracts_of[party] == 1 for party in self.parties[other]
+            )
+        if self.subjects.get(other, frozenset()) & CONTRACTS:
+            return False
         return not (self.editions[id].relation == "amends" and is_a_contract(self.collection, id))
 
     def _tie(self, later: int, earlier: int, naming: _Naming) -> Tie | None:

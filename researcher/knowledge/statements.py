@@ -16,6 +16,7 @@ from researcher.language.words import content_terms
 from researcher.store.collection import Collection
 from researcher.store.records import StoredPassage
 
+ALIKE = 0.45  # the `Likeness` from which two statements are of one thing
 ABOUT_ITSELF = re.compile(
     r"^\W*(?:[\d.]+\s)?(?:this|these|it|signed|dated|made|document)\b.*\b(?:amend|supersed|replac|sign|made|"
     r"effect|dated|force|var[iy])|^\W*(?:signed|dated?|effective|valid|approved)\b",

@@ -82,8 +82,6 @@ def _add_values(labels: Labels, answers: dict[str, str]) -> None:
     values["law"] = [place] if place else []
     if values["term"] and days["term"] and "amendment" not in " ".join(quotes["title"]).lower():
         labels.traits |= {"extends": False, "from_event": False}
-    if answers["renewal"].lower().startswith("succ") and "up to" not in " ".join(quotes["renewal"]):
-        labels.traits["limited"] = False
     if renewal := " ".join(quotes["renewal"]).lower():
         labels.traits["automatic"] = "automatic" in renewal or bool(quotes["renewal_notice"])
         if answers["renewal"]:

@@ -13,7 +13,7 @@ _LABELLED = (
     f"control_change assignment audit cap uncapped insurance {DELETES}"
 )
 _IN_NDAS = f"title parties signed term law staff_poaching {' '.join(list(KINDS)[41:])}"
-_ONLY_IN = {"limited": "denials", "from_event": "denials", "extends": "extensions"}  # files that label them
+_ONLY_IN = {"from_event": "denials", "extends": "extensions"}  # files that label them
 _VALUE, _KINDS = re.compile(r"\[(\w+):([^\[\]]*)\]"), re.compile(r" *\{([\w ]+)\}")
 
 

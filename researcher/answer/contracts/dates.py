@@ -108,10 +108,8 @@ def _renewed(contract: Contract, first: Reckoning, day: date, *, is_for_notice: 
     times, chance = period.renewals_until(first.day, day), automatic
     if times > 1:
         times, chance = times if repeats > 1 / 2 else 1, chance * max(repeats, 1 - repeats)
-    if contract.finder().holds("limited", renewal.read) > 1 / 2:
-        most = _most_renewals(renewal)
-        # After the last renewal there is none to stop.
-        times, chance = min(times, (most or times + 1) - is_for_notice), chance * (1 if most else 1 / 2)
+    if (most := _most_renewals(renewal)) and (most > 1 or repeats <= 1 / 2):  # "one or more" is no limit
+        times = min(period.renewals_until(first.day, day), most - is_for_notice)  # none follows the last
     if not times:
         return first
     renewals = f"{times} renewal{'s' * (times > 1)} of {renewal.value}"

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from researcher.knowledge.changes.acts import Act, acts_in
 from researcher.knowledge.shelf import Shelf
-from researcher.knowledge.statements import ABOUT_ITSELF, Likeness, Statement, statements_in
+from researcher.knowledge.statements import ABOUT_ITSELF, ALIKE, Likeness, Statement, statements_in
 from researcher.language.references import find_references
 from researcher.language.swaps import swapped
+from researcher.models.encoder import Vectors
 from researcher.models.encoders import Encoders
 from researcher.models.weights import Features, weighed
 from researcher.store.collection import Collection
@@ -71,7 +72,10 @@ class Pairs:
         """With the chance that it replaces one of them. None unless that is likelier than not."""
         odds = [(math.exp(weighed(weights, features)), old) for old, features in self.olds]
         total = sum(each for each, _ in odds)
-        return max(odds, key=lambda pair: pair[0])[1] if total > 1 else None, total / (1 + total)
+        best = max(odds, key=lambda pair: pair[0])[1] if odds else None
+        if best and _restates(dict(self.olds)[best]):
+            return best, 1.0
+        return best if total > 1 else None, total / (1 + total)
 
 
 class Pairing:
@@ -84,7 +88,7 @@ class Pairing:
         read: Callable[[int], list[Statement]],
     ) -> None:
         self._collection, self._shelf, self._read = collection, shelf, read
-        self._encoders = encoders
+        self._encoders, self._vectors = encoders, dict[str, Vectors]()
         self._amending = [each for each in lineage if shelf.editions[each.later].relation == "amends"]
 
     def pairs(self, id: int) -> Iterator[Pairs]:
@@ -104,7 +108,24 @@ class Pairing:
                     weighed_olds = _weighed(
                         instruction, n, olds, cited, set(named), Likeness([*olds, *own]), bool(amended)
                     )
-                    yield Pairs(instruction, new, weighed_olds, cited, {x for x in named if not named[x]})
+                    yield Pairs(
+                        instruction,
+                        new,
+                        self._with_meaning(new, weighed_olds),
+                        cited,
+                        {x for x in named if not named[x]},
+                    )
+
+    def _with_meaning(
+        self, new: Statement, olds: list[tuple[Statement, Features]]
+    ) -> list[tuple[Statement, Features]]:
+        unseen = sorted({new.text, *(old.text for old, _ in olds)} - self._vectors.keys())
+        self._vectors |= zip(unseen, self._encoders.general.embed_passages(unseen), strict=True)
+        cosines = [float(self._vectors[old.text] @ self._vectors[new.text]) for old, _ in olds]
+        return [
+            (old, features | {"meaning": cosine, "meaning, behind by": max(cosines) - cosine})
+            for (old, features), cosine in zip(olds, cosines, strict=True)
+        ]
 
     def _named(self, id: int, instruction: Instruction, new: Statement) -> dict[int, bool]:
         """By its own words, or else by its document's first ones. Each with whether that is sure."""
@@ -209,6 +230,14 @@ def _weighed(
         }
         found.append((old, shared | own))
     return found
+
+
+def _restates(pair: Features) -> bool:
+    """An amendment that says the same again with another value needs no word of change."""
+    is_plain = (
+        not pair["about itself"] and not pair["old is about itself"] and pair["stays or is lost"] < 1 / 2
+    )
+    return bool(pair["an amendment"] and pair["differs"] and is_plain and pair["alike"] ** 2 >= ALIKE)
 
 
 def _figures(statement: Statement) -> set[object]:
