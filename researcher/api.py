@@ -152,9 +152,6 @@ class Researcher:
         self,
         question: str | None = None,
         *,
-        questions: str | Path | Sequence[str] | None = None,
-        playbook: str | Path | None = None,
-        out: str | Path | None = None,
         collections: Names = (),
         within: Names = (),
         model: str | None = None,
@@ -163,6 +160,9 @@ class Researcher:
         on_event: Listener | None = None,
         cancel: threading.Event | None = None,
         timeout: float | None = None,
+        questions: str | Path | Sequence[str] | None = None,
+        playbook: str | Path | None = None,
+        out: str | Path | None = None,
     ) -> Iterator[Answer]:
         """One answer for each document, in the order of their names, and for each question.
 

@@ -16,6 +16,7 @@ class Kind:
     marked: Sequence[str] = ()
     figure: str = ""
     deniable: bool = False
+    scarce: bool = False
     unless: str = ""
 
     @property

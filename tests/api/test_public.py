@@ -26,7 +26,7 @@ CALLS = {
     ),
     "resume": f"run confirm {STOP}",
     "search": f"query k collections within as_of {STOP}",
-    "each": f"question collections within model quotes as_of {STOP}",
+    "each": f"question collections within model quotes as_of {STOP} questions playbook out",
     "verify": f"claim evidence collections within as_of {STOP}",
     "close": "",
 }
@@ -114,7 +114,7 @@ def test_json_fields(bakery, arguments, fields):
         (["remove", "documents"], "collections paths runs saved_answers"),
         (["graph", "Darrowby"], "collection name kind aliases links sources"),
         (["changes"], "collection episode path file action facts"),
-        (["insights"], "kind summary date sources"),
+        (["insights"], "kind summary date sources working confidence"),
         (["history"], f"{ANSWER} at thread"),
         (["recheck", "last"], f"{ANSWER} earlier_run earlier_sources changed"),
         (["threads"], "name at turns question"),

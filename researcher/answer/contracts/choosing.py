@@ -41,7 +41,7 @@ def either(reader: Reader, topic: Topic, contract: Contract, generally: Generall
     """The kind's lines are candidates for the general reader, unless they surely answer as they are."""
     clause = contract.clause(RESTS_ON.get(topic.kind, topic.kind))
     passages = [each.line.source for each in clause.read if each.line in clause.lines or not clause.lines][:3]
-    if topic.form == "detail":
+    if topic.form == "detail" or (KINDS[clause.kind].scarce and not clause.lines):
         return generally(passages)
     own = answer_to(topic, contract, reader)
     meant = replace(own, confidence=(own.confidence or 0) * topic.chance)
