@@ -14,7 +14,7 @@ from researcher.language.quantities import find_quantities
 from researcher.language.words import words
 from researcher.models.weights import Features, chance_of, log_odds, weighed
 
-_FORM_AFTER, _AROUND = re.compile(rf"(?:,? {LEGAL_FORM}\b\.?)+"), ' ,;:("“”'
+_FORM_AFTER, _AROUND = re.compile(rf"(?:,? {LEGAL_FORM}\b\.?)+"), ' -,;:("“”'
 _NAME_BEFORE = re.compile(r"(?<=[a-z,] )(?:[A-Z][a-z]+ )+$")
 _NAME_AFTER = re.compile(r"(?: (?!Law|Court)[A-Z][a-z]+\b)+")
 
@@ -76,7 +76,9 @@ def parties_in(found: Found) -> list[Party]:
     parties: dict[tuple[str, ...], Party] = {}
     for key, party in sorted((x for own in named for x in own), key=lambda pair: pair[1].where.position):
         parties.setdefault(key, party)
-    return list(parties.values())
+    return [
+        party for key, party in parties.items() if party.alias or not any(set(key) < set(x) for x in parties)
+    ]
 
 
 def _named_in(candidate: Candidate) -> Iterator[tuple[tuple[str, ...], Party]]:
@@ -100,7 +102,7 @@ def _named_in(candidate: Candidate) -> Iterator[tuple[tuple[str, ...], Party]]:
 
 def _whole_name(text: str, start: int, end: int) -> tuple[int, int]:
     """With the legal form that follows it, if the mark stopped short of that."""
-    start, end = _with_neighbours(text, start + 4 * text.startswith("the ", start), end)
+    start, _ = _with_neighbours(text, start + 4 * text.startswith("the ", start), end)
     form = _FORM_AFTER.match(text, end)
     return start, form.end() if form else end
 
