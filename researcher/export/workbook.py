@@ -17,6 +17,7 @@ from researcher.export.review import Review, shown
 
 _TABLE, _QUOTATIONS = "Review", "Quotations"
 _NARROWEST, _WIDEST, _WIDEST_LINK, _QUOTATION_WIDTH = 14, 42, 85, 95  # characters
+_PRINTED_WIDTH = 260  # characters that are still legible across a page
 _LINE_POINTS, _TALLEST_POINTS, _MOST_CHARS = 15, 409, 32_767  # the last two are Excel's limits
 _SILENT = Quotation("The whole document was read, and no such clause was found.", "")
 _TOP, _RULED = Alignment("left", "top", wrap_text=True), Border(*[Side("thin", color=RULE)] * 4)
@@ -108,6 +109,7 @@ def _lay_out(sheet: Any, frozen: str | None, last_width: int = 0) -> None:
         )
         sheet.row_dimensions[n].height = min(_TALLEST_POINTS, _LINE_POINTS * max(lines) + 3)
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
-    sheet.sheet_properties.pageSetUpPr.fitToPage = bool(last_width)
+    sheet.page_setup.fitToWidth = math.ceil(sum(widths) / _PRINTED_WIDTH)
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
     if frozen:
         sheet.freeze_panes, sheet.auto_filter.ref, sheet.print_title_rows = frozen, sheet.dimensions, "1:1"

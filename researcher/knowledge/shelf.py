@@ -153,8 +153,7 @@ class Shelf:
         return shared, has_strangers and self._is_between_parties(earlier)
 
     def _is_between_parties(self, id: int) -> bool:
-        is_titled_so = bool(self.subjects.get(id, frozenset()) & CONTRACTS)
-        return bool(self.parties[id] or (is_titled_so and self.opening(id).organisations))
+        return bool(self.parties[id]) or is_a_contract(self.collection, id)
 
     def _may_precede(self, earlier: int, later: int) -> bool:
         first, second = self.editions[earlier], self.editions[later]

@@ -92,7 +92,7 @@ def _from_toml(text: str, source: str) -> Playbook:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         curly = " Use straight quotes, not curly ones." * bool(re.search("[“”]", text))
         raise UsageError(f"{source} is not valid TOML: {error}.{curly} {_EXAMPLE}") from None
-    if read.get("version", _VERSION) != _VERSION:
+    if str(read.get("version", _VERSION)) != str(_VERSION):
         raise UsageError(
             f"{source} has version {read['version']!r}, and we read {_VERSION}. Upgrade researcher."
         )
