@@ -147,10 +147,13 @@ class Shelf:
         ours, theirs = self.opening(later), self.opening(earlier)
         if self.parties[later]:
             known = [_is_in(party, theirs.words) for party in self.parties[later]]
-            return sum(known) * (2 * sum(known) >= len(known)), not all(known)
-        shared = sum(_is_in(party, ours.words) for party in self.parties[earlier])
-        has_strangers = not all(_is_in(each, theirs.words) for each in ours.organisations)
-        return shared, has_strangers and self._is_between_parties(earlier)
+            has_strangers = not all(known)
+        else:
+            known = [_is_in(party, ours.words) for party in self.parties[earlier]]
+            has_others = not all(_is_in(each, theirs.words) for each in ours.organisations)
+            has_strangers = has_others and self._is_between_parties(earlier)
+        # Among many names, one or two may match by chance.
+        return sum(known) * (2 * sum(known) >= len(known)), has_strangers
 
     def _is_between_parties(self, id: int) -> bool:
         return bool(self.parties[id]) or is_a_contract(self.collection, id)
