@@ -150,7 +150,9 @@ class Shelf:
             has_strangers = not all(known)
         else:
             known = [_is_in(party, ours.words) for party in self.parties[earlier]]
-            has_others = not all(_is_in(each, theirs.words) for each in ours.organisations)
+            # If it mentions none of the parties, any organisation that it does mention is another.
+            expected = theirs.words if any(known) or not known else frozenset[str]()
+            has_others = not all(_is_in(each, expected) for each in ours.organisations)
             has_strangers = has_others and self._is_between_parties(earlier)
         # Among many names, one or two may match by chance.
         return sum(known) * (2 * sum(known) >= len(known)), has_strangers
