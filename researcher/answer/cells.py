@@ -10,7 +10,7 @@ import msgspec
 
 from researcher.answer.contracts.choosing import either
 from researcher.answer.contracts.contract import Contract
-from researcher.answer.find import find
+from researcher.answer.find import find, joined_by
 from researcher.answer.finding import Finding
 from researcher.answer.read import Reader
 from researcher.answer.synthesis import Answerer
@@ -107,12 +107,8 @@ class Row:
         self, nearest: list[Evidence], also: Sequence[Evidence], ids: set[int], query: Query
     ) -> Iterator[list[Evidence]]:
         """The likeliest passages, and before it is said that the document is silent, all of them."""
-        known = {each.passage_id for each in nearest}
-        new = {
-            x.passage_id: replace(x, signals=nearest[-1].signals) for x in also if x.passage_id not in known
-        }
-        yield [*nearest, *new.values()]
-        if sum(len(self._collection.documents[id].passage_ids) for id in ids) > len(nearest) + len(new):
+        yield (likeliest := joined_by(nearest, also))
+        if sum(len(self._collection.documents[id].passage_ids) for id in ids) > len(likeliest):
             yield all_of(self._answerer.encoders, self._collection, ids, query)
 
     @cached_property

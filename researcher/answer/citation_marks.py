@@ -6,7 +6,7 @@ from collections.abc import Sequence
 # Models also write "[1, 2]", "[1-3]", "[^1]" and "[Source 1]".
 _MARK = re.compile(r"\[(?:\^|sources? )?(\d{1,6}(?: ?[,;–-] ?\d{1,6}){0,20})\]", re.IGNORECASE)
 _SPACED_MARKS = re.compile(rf"(?: ?{_MARK.pattern})+", re.IGNORECASE)
-_BRACKETED_NUMBER = re.compile(r"\[(\d+)\]")
+BRACKETED_NUMBER = re.compile(r"\[(\d+)\]")
 _LONGEST_RANGE = 20
 
 
@@ -22,7 +22,7 @@ def without_marks(text: str) -> str:
 
 def defused(text: str) -> str:
     """A document's own "[3]" as "(3)". Pass all that is quoted, or put in a prompt, through this."""
-    return _BRACKETED_NUMBER.sub(r"(\1)", _MARK.sub(lambda mark: f"({mark[0][1:-1]})", text))
+    return BRACKETED_NUMBER.sub(r"(\1)", _MARK.sub(lambda mark: f"({mark[0][1:-1]})", text))
 
 
 def cited(sentence: str, numbers: Sequence[int]) -> str:

@@ -66,6 +66,13 @@ def find(
     return findings
 
 
+def joined_by(evidence: Sequence[Evidence], also: Sequence[Evidence]) -> list[Evidence]:
+    """`also` has passages that the search may have missed. They count as found as well as its last."""
+    known = {(each.collection, each.passage_id) for each in evidence}
+    new = {x.passage_id: x for x in also if (x.collection, x.passage_id) not in known}.values()
+    return [*evidence, *(replace(each, signals=evidence[-1].signals) for each in new)]
+
+
 def _generally(
     reader: Reader,
     asked: Question,
@@ -75,12 +82,9 @@ def _generally(
     section: Finding | None,
     also: Sequence[Evidence],
 ) -> Finding:
-    """`also` has passages that the search may have missed. They count as found as well as its last."""
     if section:
         return section
-    known = {(each.collection, each.passage_id) for each in evidence}
-    new = {x.passage_id: x for x in also if (x.collection, x.passage_id) not in known}.values()
-    evidence = [*evidence, *(replace(each, signals=evidence[-1].signals) for each in new)]
+    evidence = joined_by(evidence, also)
     found = followed(reader, asked, evidence, further, is_part)
     return (_by_its_versions(reader, asked, evidence) if not found.lines and asked.day else None) or found
 

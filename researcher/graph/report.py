@@ -1,10 +1,9 @@
 """Join the answers to a plan's questions into one sectioned report."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from researcher.answer.citation_marks import cited, defused
+from researcher.answer.citation_marks import BRACKETED_NUMBER, cited, defused
 from researcher.core.evidence import Evidence
 from researcher.core.results import Answer, Claim, WorkingStep
 
@@ -19,7 +18,7 @@ def report_of(question: str, findings: Sequence[Answer], unanswered: Sequence[st
             old: numbers.setdefault((s.path, s.url, s.text), (len(numbers) + 1, s))[0]
             for old, s in enumerate(finding.sources, 1)
         }
-        text = re.sub(r"\[(\d+)\]", lambda mark, new=new: f"[{new[int(mark[1])]}]", finding.answer)  # type: ignore[misc]
+        text = BRACKETED_NUMBER.sub(lambda mark, new=new: f"[{new[int(mark[1])]}]", finding.answer)  # type: ignore[misc]
         text = f"{defused(finding.headline)}\n{text}" if finding.is_unsure else text
         topic, _, side = finding.question.rpartition(": ")
         if any(text in body for bodies in sections.values() for body in bodies):

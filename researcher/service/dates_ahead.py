@@ -28,10 +28,11 @@ def dates_ahead(
 ) -> Iterator[Insight]:
     answerer = Answerer(encoders, Timeline([collection], today.isoformat()), lambda: None, 0)
     documents = contracts_in(collection, today.isoformat())
+    asked = {kind: Asked.of(encoders, Column(kind, COMPUTED[kind], kind), today) for kind in _SAID}
     for done, document in enumerate(documents, 1):
         row = Row(answerer, collection, document)
         for kind, said in _SAID.items():
-            cell = row.cell(Asked.of(encoders, Column(kind, COMPUTED[kind], kind), today), report)
+            cell = row.cell(asked[kind], report)
             day = day_in(cell.short or "") if cell.working else None
             if day and today <= day <= today + timedelta(DAYS_AHEAD):
                 doubt = " (unsure)" * ((cell.confidence or 0) < SURE)

@@ -39,8 +39,6 @@ def gather(task: Task) -> list[Evidence]:
     if any(named_outright(each, asked, None) for each in opened.collections):
         return []  # a list within one document is for the usual reading
     tagged = opened.encoders.tagger.read(task.question).question
-    everything = documents_in(opened.collections, task.within)
-    of_the_kind = _of_the_kind(everything, tagged.likeliest("kind"))
     if topic := topic_across(opened.encoders, asked):
         day = (task.as_of or date.today()).isoformat()
         contracts = [(each, x) for each in opened.collections for x in contracts_in(each, day, task.within)]
@@ -50,6 +48,8 @@ def gather(task: Task) -> list[Evidence]:
             return sifted(
                 task, topic, contracts if is_any else _of_the_kind(contracts, kind, alike=False) or contracts
             )
+    everything = documents_in(opened.collections, task.within)
+    of_the_kind = _of_the_kind(everything, tagged.likeliest("kind"))
     documents = of_the_kind or everything
     query = Query(Question.of(tagged.likeliest("wanted"), divided=False), as_of=task.as_of)
     if not of_the_kind and not set(query.question.terms) - ASKING:

@@ -76,13 +76,11 @@ class Contract:
     def clause(self, kind: str) -> Clause:
         if kind not in self._clauses:
             amending = [self.finder(id).find(kind) for id in self.amendments if kind not in PARTICULARS]
-            added = [self._stated(each) for each in amending if kind == "term" and self._extends(each)]
-            aside = {line.text for each in added for line in each.lines[:1]}
+            added = [self._stated(x) if kind == "term" and self._extends(x) else None for x in amending]
+            aside = {each.lines[0].text for each in added if each}
             clause = self._as_revised(self._stated(self.finder().find(kind)), aside)
-            for found in amending:
-                if own := next(
-                    (x for x in added if any(x.read[0] is each for each in found.candidates)), None
-                ):
+            for found, own in zip(amending, added, strict=True):
+                if own:
                     clause = (
                         replace(clause, extensions=[*clause.extensions, own])
                         if clause.lines

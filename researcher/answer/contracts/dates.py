@@ -105,11 +105,12 @@ def _renewed(contract: Contract, first: Reckoning, day: date, *, is_for_notice: 
         step = Statement("It may have been renewed since.", renewal.lines[:1])
         return replace(first, steps=(*first.steps, step), chance=first.chance * (1 - automatic))
     repeats = _repeats(contract)
-    times, chance = period.renewals_until(first.day, day), automatic
+    needed = period.renewals_until(first.day, day)
+    times, chance = needed, automatic
     if times > 1:
         times, chance = times if repeats > 1 / 2 else 1, chance * max(repeats, 1 - repeats)
     if (most := _most_renewals(renewal)) and (most > 1 or repeats <= 1 / 2):  # "one or more" is no limit
-        times = min(period.renewals_until(first.day, day), most - is_for_notice)  # none follows the last
+        times = min(needed, most - is_for_notice)  # none follows the last
     if not times:
         return first
     renewals = f"{times} renewal{'s' * (times > 1)} of {renewal.value}"
