@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from researcher.core.document import Paragraph, Printed
-from researcher.ingest.readers.pdf.columns import read_table, table_spans
-from researcher.ingest.readers.pdf.layout import Line
+from researcher.ingest.readers.pdf.layout import Line, Sheet
+from researcher.ingest.readers.pdf.tables.reading import TableReader
 from researcher.ingest.readers.pdf.word_boxes import UNSPACED
 from researcher.ingest.readers.text import ITEM
 from researcher.ingest.structure.fitting import between
@@ -48,12 +48,14 @@ class Typesetting:
                 text = text.replace(stop, " ")
             self._words.update(text.split())
         self._size, self._bold = max(type_used, key=lambda used: type_used[used], default=(0.0, False))
+        self._tables = TableReader(self._with_words_mended)
 
-    def blocks(self, lines: Sequence[Line], page: int, outline: Outline) -> Iterator[Block]:
-        done = 0
-        for start, end in table_spans(lines):
+    def blocks(self, lines: Sequence[Line], sheet: Sheet, outline: Outline) -> Iterator[Block]:
+        """Of one page. Pages must come in order, since a table may run on."""
+        done, page = 0, sheet.number
+        for start, end, table in self._tables.tables(lines, sheet):
             yield from self._prose(lines[done:start], page, outline)
-            yield read_table(lines[start:end], page)
+            yield table
             done = end
         yield from self._prose(lines[done:], page, outline)
 
@@ -117,9 +119,7 @@ class Typesetting:
         for line, _, _ in printed[1:]:
             closed = UNSPACED.match(parts[-1][-1]) or (parts[-1][-1] == "-" and parts[-1][-2:-1].isalnum())
             parts.append(line if closed else f" {line}")
-        text = "".join(parts)
-        if "\u00ad" in text:
-            text = _BROKEN_WORD.sub(self._mended, text)
+        text = self._with_words_mended("".join(parts))
         if outline and len(text) < 200 and (rank := outline.get(outline_key(text))):
             return Heading(text, rank, page, printed=printed)
         if all(map(self._stands_out, lines)) and is_heading_like(text) and not text[0].islower():
@@ -137,6 +137,9 @@ class Typesetting:
                     word = words.pop() + word
             words.append(word)
         return " ".join(words)
+
+    def _with_words_mended(self, text: str) -> str:
+        return _BROKEN_WORD.sub(self._mended, text) if "\u00ad" in text else text
 
     def _mended(self, halves: re.Match[str]) -> str:
         """The hyphen stays if the document writes the word so elsewhere, or if a name follows."""

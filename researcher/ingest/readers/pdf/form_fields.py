@@ -7,7 +7,8 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfDocument, PdfPage
 
-from researcher.ingest.readers.pdf.layout import Cell, Line
+from researcher.ingest.readers.pdf.cells import Cell
+from researcher.ingest.readers.pdf.layout import Line
 from researcher.ingest.readers.pdf.text_layer import TextLayer
 from researcher.ingest.readers.pdf.word_boxes import displayed, packed_spans, word_spans
 

@@ -9,23 +9,24 @@ from itertools import islice, pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
-from researcher.core.positions import pack_words, unspaced, words_within
+from researcher.ingest.readers.pdf.cells import Cell, joined
+from researcher.ingest.readers.pdf.rules import Rules
+from researcher.ingest.readers.pdf.signs import with_signs_joined
 from researcher.ingest.readers.text import PAGE_NUMBER
 from researcher.ingest.structure.marks import find_marks
 
-# What belongs with the next cell, or the last, however far from it: a bullet, a clause number, a unit.
-_LEADS = re.compile(r"[^\w\s]|\(?\w{1,3}\)|\w{1,3}\.|\d{1,2}(?:\.\d{1,2})+\.?|[A-Za-z]+ \d{1,2}[A-Z]?[.:]")
-_CURRENCIES, _TRAILS = ("$", "€", "£", "¥", "($"), ("%", ")", ")%", "%)")
 _DIGITS = re.compile(r"(?<![\d,.])\d{1,3}(?![,.]?\d)")
 _MARGIN, _MARGIN_LINES = 0.12, 3
 _FEWEST_LINES = 4  # of text side by side, before it counts as columns
 
 
-class Cell(NamedTuple):
-    text: str
-    left: float
-    right: float
-    words: bytes  # those of `text`, as `core.positions` packs them
+class Sheet(NamedTuple):
+    """A page, apart from its text."""
+
+    number: int
+    top: float = 0.0
+    bottom: float = 0.0
+    rules: Rules = Rules()
 
 
 @dataclass(slots=True)
@@ -37,6 +38,7 @@ class Line:
     bottom: float
     size: float = 0.0  # of the type; 0 where it is unknown
     bold: bool = False
+    grid: Rules | None = None  # of the ruled table that it is in
 
     @property
     def text(self) -> str:
@@ -95,40 +97,15 @@ def _merged(row: list[Line]) -> Line:
     drawn = {(cell.text, round(cell.left / 4)): cell for line in row for cell in line.cells}
     for cell in sorted(drawn.values(), key=lambda cell: cell.left):
         if cells and cell.left - cells[-1].right < 0.6 * main.height:
-            cell = _joined(cells.pop(), cell, " ")
+            cell = joined(cells.pop(), cell, " ")
         cells.append(cell)
     return replace(main, cells=cells)
 
 
-def _joined(one: Cell, other: Cell, joint: str) -> Cell:
-    words = one.words + (other.words if joint else unspaced(other.words))
-    return Cell(one.text + joint + other.text, one.left, max(one.right, other.right), words)
-
-
-def _part(cell: Cell, start: int, end: int) -> Cell:
-    words = pack_words(words_within(cell.words, start, end))
-    return Cell(cell.text[start:end], cell.left, cell.right, words)
-
-
 def _with_markers_joined(line: Line) -> Line:
-    cells = line.cells[:1]
-    for cell in line.cells[1:]:
-        before, _, sign = cells[-1].text.rpartition(" ")
-        if before and sign in _CURRENCIES:
-            moved = _part(cells[-1], len(before) + 1, len(cells[-1].text))
-            cells[-1] = _part(cells[-1], 0, len(before))
-            cell = cell._replace(text=sign + cell.text, words=moved.words + unspaced(cell.words))
-        elif cells[-1].text in _CURRENCIES or cell.text in _TRAILS:
-            cell = _joined(cells.pop(), cell, "")
-        elif len(line.cells) == 2 and _is_marker(cells[0].text, cell.text, line.bold):
-            cell = _joined(cells.pop(), cell, " ")
-        cells.append(cell)
-    line.cells = cells
-    return line
-
-
-def _is_marker(first: str, rest: str, bold: bool) -> bool:
-    return bool(_LEADS.fullmatch(first) or (bold and first.isdecimal())) and not rest[0].isdigit()
+    if len(line.cells) == 1:
+        return line
+    return replace(line, cells=with_signs_joined(line.cells, line.bold))
 
 
 def _is_prose(text: str) -> bool:
@@ -203,8 +180,21 @@ def drop_running_lines(pages: Sequence[list[Line]]) -> None:
 
     for page, (lines, sides) in enumerate(zip(pages, margins, strict=True)):
         dropped = {id(line) for side in sides for line in takewhile(partial(is_running, page=page), side)}
+        dropped -= _repeated_header(lines, dropped)
         if len(dropped) < len(lines) or len(lines) == 1:
             lines[:] = [line for line in lines if id(line) not in dropped]
+
+
+def _repeated_header(lines: Sequence[Line], running: set[int]) -> set[int]:
+    """A table's header may come again on each page too, but it has a row right under it."""
+    return {
+        id(line)
+        for line, row in pairwise(lines[: _MARGIN_LINES + 1])
+        if id(row) not in running
+        and 1 < len(line.cells) <= len(row.cells) <= len(line.cells) + 1
+        and 0 < row.top - line.top < 2.5 * line.height
+        and all(any(a.left < b.right and b.left < a.right for b in row.cells) for a in line.cells)
+    }
 
 
 def _margins(lines: Sequence[Line]) -> list[list[Line]]:

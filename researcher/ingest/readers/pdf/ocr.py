@@ -11,7 +11,8 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import PdfPage
 
-from researcher.ingest.readers.pdf.layout import Cell, Line, by_position
+from researcher.ingest.readers.pdf.cells import Cell
+from researcher.ingest.readers.pdf.layout import Line, by_position
 from researcher.ingest.readers.pdf.word_boxes import UNSPACED, packed_spans, turned, word_spans
 
 _PIXELS = 2000  # along the longer side; the engine would shrink anything larger

@@ -16,7 +16,9 @@ from researcher.ingest import limits
 from researcher.ingest.readers.pdf import ocr
 from researcher.ingest.readers.pdf.blocks import Typesetting, mend_page_breaks, outline_key, printed_lines
 from researcher.ingest.readers.pdf.form_fields import field_lines
-from researcher.ingest.readers.pdf.layout import Line, drop_running_lines, reading_order
+from researcher.ingest.readers.pdf.layout import Line, Sheet, drop_running_lines, reading_order
+from researcher.ingest.readers.pdf.rules import Rules, read_rules
+from researcher.ingest.readers.pdf.tables.grids import with_grids
 from researcher.ingest.readers.pdf.text_layer import TextLayer
 from researcher.ingest.structure.marks import find_marks
 from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document
@@ -27,11 +29,15 @@ _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 @dataclass(slots=True)
 class _Page:
-    number: int
+    sheet: Sheet
     lines: list[Line]
     sideways: Sequence[Line] = ()
     scanned: bool = False
     damaged: bool = False
+
+    @property
+    def number(self) -> int:
+        return self.sheet.number
 
 
 def read(data: bytes, name: str) -> Document:
@@ -44,7 +50,7 @@ def read(data: bytes, name: str) -> Document:
     typesetting = Typesetting([page.lines for page in pages])
     blocks: list[Block] = []
     for page in pages:
-        blocks += typesetting.blocks(page.lines, page.number, outlines[page.number])
+        blocks += typesetting.blocks(page.lines, page.sheet, outlines[page.number])
         if page.sideways:
             printed = printed_lines(page.sideways, page.number)
             blocks.append(Verbatim(" ".join(line.text for line in page.sideways), page.number, printed))
@@ -81,9 +87,14 @@ def _read_page(pdf: PdfDocument, index: int) -> _Page:
             if scanned and ocr.is_installed():
                 lines = ocr.recognise(page) or lines
             lines += field_lines(pdf, page, layer)
+            ordered = reading_order(lines)
+            # Looking through a page's objects is slow, so it is done only where there may be a table.
+            tabular = not scanned and sum(len(line.cells) - 1 for line in ordered) > 2
+            rules = read_rules(page, layer.upright) if tabular else Rules()
+            sheet = Sheet(index + 1, *layer.extent(), rules)
     except PdfiumError:
-        return _Page(index + 1, [], damaged=True)
-    return _Page(index + 1, reading_order(lines), sideways, scanned)
+        return _Page(Sheet(index + 1), [], damaged=True)
+    return _Page(sheet, with_grids(lines, rules) or ordered, sideways, scanned)
 
 
 def _outlines(pdf: PdfDocument) -> dict[int, dict[str, int]]:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter, deque
 from collections.abc import Sequence
-from itertools import pairwise, repeat
+from itertools import compress, pairwise, repeat
 
 import numpy as np
 import pypdfium2.raw as pdfium
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from pypdfium2 import PdfPage, PdfTextPage
 
 from researcher.core.positions import WORD_BYTES
-from researcher.ingest.readers.pdf.layout import Cell, Line
+from researcher.ingest.readers.pdf.cells import Cell
+from researcher.ingest.readers.pdf.layout import Line
 from researcher.ingest.readers.pdf.word_boxes import UNSPACED, Boxes, displayed, packed
 
 SOFT_HYPHEN = "\u00ad"
@@ -63,9 +64,9 @@ class TextLayer:
 
     def lines(self) -> tuple[list[Line], list[Line]]:
         """The lines in the order drawn, and whatever text runs in another direction."""
+        ends = self._on_the_page(self._boxes(self._firsts), self._boxes(self._lasts))
         if not self._words:
             return [], []
-        ends = self._boxes(self._firsts), self._boxes(self._lasts)
         first, last = map(self.upright, ends)
         new_line, new_cell, touching = self._breaks(first, last)
         self._raise_note_marks(first, new_line)
@@ -97,6 +98,27 @@ class TextLayer:
             else:
                 turned.append(line)
         return lines, turned
+
+    def extent(self) -> tuple[float, float]:
+        """The top and the bottom of the page, as its text stands."""
+        left, bottom, right, top = self._sheet.get_bbox()
+        edges = self.upright(np.array([[left, top, right, bottom]], np.float32))[0]
+        return float(edges[1]), float(edges[3])
+
+    def _on_the_page(self, first: Boxes, last: Boxes) -> tuple[Boxes, Boxes]:
+        """Forget the words beyond the paper's edge, such as the other half of a spread."""
+        shown = self._sheet.get_bbox()
+        paper = self._sheet.get_mediabox(fallback_ok=False) or shown  # PDFium misses an inherited one
+        left, bottom = min(shown[0], paper[0]), min(shown[1], paper[1])
+        right, top = max(shown[2], paper[2]), max(shown[3], paper[3])
+        low, high = np.minimum(first, last), np.maximum(first, last)
+        off = (high[:, 2] < left) | (low[:, 0] > right) | (high[:, 1] < bottom) | (low[:, 3] > top)
+        if not off.any():
+            return first, last
+        kept = (~off).tolist()
+        self._words = list(compress(self._words, kept))
+        self._firsts, self._lasts = list(compress(self._firsts, kept)), list(compress(self._lasts, kept))
+        return first[~off], last[~off]
 
     def _packed(
         self,

@@ -1,0 +1,47 @@
+"""What belongs with the next cell, or the last, however far from it: a bullet, a clause number, a unit."""
+
+import re
+from collections.abc import Iterator
+
+from researcher.ingest.readers.pdf.cells import Cell, joined, part, placed_words
+
+_LEADS = re.compile(r"[^\w\s]|\(?\w{1,3}\)|\w{1,3}\.|\d{1,2}(?:\.\d{1,2})+\.?|[A-Za-z]+ \d{1,2}[A-Z]?[.:]")
+_CURRENCIES, _TRAILS = ("$", "€", "£", "¥", "($"), ("%", ")", ")%", "%)")
+# A column's sign is set at its left edge, and so may be nearer to the cell before than to its own figure.
+_STRAY = re.compile(r"(?:(?<=[\d)%—–-]) ?| )(\(?[$€£¥])$")
+_SIGNED = re.compile(r"[\d)] ?[$€£¥]$")
+
+
+def with_signs_joined(drawn: list[Cell], bold: bool) -> list[Cell]:
+    # Where a line ends in a figure and its sign, as in "1 200 €", every sign follows its figure.
+    after = drawn[-1].text in _CURRENCIES[:-1] or bool(_SIGNED.search(drawn[-1].text[-3:]))
+    cells: list[Cell] = []
+    for cell in drawn if after else _with_strays_parted(drawn):
+        if not cells:
+            pass
+        elif cell.text in _TRAILS or (cells[-1].text in _CURRENCIES and cell.text not in _CURRENCIES):
+            cell = joined(cells.pop(), cell, "")
+        elif after and cell.text in _CURRENCIES and cells[-1].text[-1].isdigit():
+            cell = joined(cells.pop(), cell, " ")
+        elif len(drawn) == 2 and _is_marker(cells[0].text, cell.text, bold):
+            cell = joined(cells.pop(), cell, " ")
+        cells.append(cell)
+    return cells
+
+
+def _with_strays_parted(cells: list[Cell]) -> Iterator[Cell]:
+    for cell in cells[:-1]:
+        if cell.text[-1] in "$€£¥" and (stray := _STRAY.search(cell.text)):
+            words, start = placed_words(cell), stray.start(1)
+            last = words[-1]
+            edge = last.left + (last.right - last.left) * (start - last.start) / max(1, last.end - last.start)
+            yield part(cell, 0, stray.start(), cell.left, words[-2].right if start == last.start else edge)
+            yield part(cell, start, len(cell.text), edge, cell.right)
+        else:
+            yield cell
+    yield cells[-1]
+
+
+def _is_marker(first: str, rest: str, bold: bool) -> bool:
+    figure = rest.lstrip("$€£¥( ")[:1].isdigit() and not any(map(str.isalpha, rest))
+    return bool(_LEADS.fullmatch(first) or (bold and first.isdecimal())) and not (rest[0].isdigit() or figure)

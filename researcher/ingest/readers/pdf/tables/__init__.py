@@ -1,0 +1,1 @@
+"""Tables, from ruling lines and from cells that stand in columns."""
