@@ -65,7 +65,7 @@ def reading_order(lines: Sequence[Line]) -> list[Line]:
     """Top to bottom, unless blocks of text stand side by side: then the order drawn is the best guide."""
     lines = _without_line_numbers(lines)
     rows = _rows(sorted(lines, key=lambda line: line.top + line.bottom))
-    side_by_side = sum(len(row) > 1 and sum(_is_prose(line.text) for line in row) > 1 for row in rows)
+    side_by_side = sum(len(row) > 1 and _is_running_text(row) for row in rows)
     if side_by_side >= _FEWEST_LINES:
         rows = _rows(lines)
     return [_with_markers_joined(line) for line in _columns([_merged(row) for row in rows])]
@@ -106,6 +106,12 @@ def _with_markers_joined(line: Line) -> Line:
     if len(line.cells) == 1:
         return line
     return replace(line, cells=with_signs_joined(line.cells, line.bold))
+
+
+def _is_running_text(row: Sequence[Line]) -> bool:
+    """A table's header may have two long names too, but among many short ones."""
+    prose = sum(_is_prose(line.text) for line in row)
+    return prose > 1 and 3 * prose > sum(len(line.cells) for line in row)
 
 
 def _is_prose(text: str) -> bool:

@@ -13,7 +13,8 @@ from pypdfium2 import PdfMatrix, PdfPage
 from researcher.ingest.readers.pdf.word_boxes import Boxes
 
 _THICKEST, _SAME, _TOUCHING = 3.0, 0.8, 1.0  # in points
-_PALE = 225  # of 255: a sliver of such a colour is part of a row's shading
+_DOUBLE = 4.0  # the room inside a double rule, at which the upright ones break off
+_PALE = 215  # of 255: a sliver of such a tint is part of a row's shading
 _MOST = 5000  # shapes on a page, or segments of one shape: any more are a drawing
 _DEEPEST = 4  # forms inside forms
 
@@ -37,7 +38,7 @@ class Rules(NamedTuple):
 
 
 def _bare(function: Any, result: Any, *arguments: Any) -> Any:
-    """Without the binding's checks or the release of the GIL, since a page may have an object for each letter."""
+    """Without the binding's checks, which are slow: a page may have an object for each letter."""
     return ctypes.PYFUNCTYPE(result, *arguments)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
@@ -64,7 +65,7 @@ def read_rules(page: PdfPage, upright: Callable[[Boxes], Boxes]) -> Rules:
             level.append(((top + bottom) / 2, left, right))
         elif bottom - top > _THICKEST:
             standing.append(((left + right) / 2, top, bottom))
-    return Rules(_joined(level), _joined(standing))
+    return Rules(_joined(level, _TOUCHING), _joined(standing, _DOUBLE))
 
 
 def _strokes(objects: list[int], depth: int) -> Iterator[Edges]:
@@ -72,7 +73,8 @@ def _strokes(objects: list[int], depth: int) -> Iterator[Edges]:
     kinds = np.fromiter(map(_kind, objects), np.int8, len(objects))
     paths = np.flatnonzero(kinds == pdfium.FPDF_PAGEOBJ_PATH).tolist()
     reals, whole = (ctypes.c_float * 4)(), (ctypes.c_uint * 4)()
-    into_reals, into_whole = (range(at, at + 16, 4) for at in map(ctypes.addressof, (reals, whole)))
+    into_reals = [ctypes.addressof(reals) + 4 * n for n in range(4)]
+    into_whole = [ctypes.addressof(whole) + 4 * n for n in range(4)]
     for n in paths if len(paths) <= _MOST else ():
         path = objects[n]
         _bounds(path, *into_reals)
@@ -82,12 +84,17 @@ def _strokes(objects: list[int], depth: int) -> Iterator[Edges]:
         if right - left > _THICKEST < top - bottom:
             if stroked or _segment_count(path) > 5:  # anything else is one shaded box
                 yield from _parts(path, stroked)
-        elif stroked or not _fill(path, *into_whole) or min(whole[:3]) < _PALE or whole[0] == whole[2] < 250:
+        elif stroked or not _fill(path, *into_whole) or _is_ink(*whole[:3]):
             yield left, bottom, right, top
     for n in np.flatnonzero(kinds == pdfium.FPDF_PAGEOBJ_FORM).tolist() if depth < _DEEPEST else ():
         inside = list(map(_form_object, repeat(objects[n]), range(_form_count(objects[n]))))
         matrix = _matrix(objects[n])
         yield from (matrix.on_rect(*edges) for edges in _strokes(inside, depth + 1))
+
+
+def _is_ink(red: int, green: int, blue: int) -> bool:
+    """Rules are often light grey, but seldom white or tinted."""
+    return red + green + blue < 3 * _PALE or red == green == blue < 240
 
 
 def _matrix(address: int) -> PdfMatrix:
@@ -117,7 +124,7 @@ def _parts(address: int, stroked: bool) -> Iterator[Edges]:
                 yield min(xs), min(ys), max(xs), max(ys)
 
 
-def _joined(pieces: Iterable[tuple[float, float, float]]) -> list[Rule]:
+def _joined(pieces: Iterable[tuple[float, float, float]], gap: float) -> list[Rule]:
     """A rule is mostly drawn a cell at a time."""
     snapped, last = [], -float("inf")
     for at, start, end in sorted(pieces):
@@ -125,7 +132,7 @@ def _joined(pieces: Iterable[tuple[float, float, float]]) -> list[Rule]:
         snapped.append((last, start, end))
     rules: list[list[float]] = []
     for at, start, end in sorted(snapped):
-        if rules and rules[-1][0] == at and start <= rules[-1][2] + _TOUCHING:
+        if rules and rules[-1][0] == at and start <= rules[-1][2] + gap:
             rules[-1][2] = max(end, rules[-1][2])
         else:
             rules.append([at, start, end])

@@ -3,30 +3,42 @@
 import re
 from collections.abc import Iterator
 
-from researcher.ingest.readers.pdf.cells import Cell, joined, part, placed_words
+from researcher.ingest.readers.pdf.cells import Cell, cut, joined, part, placed_words
 
 _LEADS = re.compile(r"[^\w\s]|\(?\w{1,3}\)|\w{1,3}\.|\d{1,2}(?:\.\d{1,2})+\.?|[A-Za-z]+ \d{1,2}[A-Z]?[.:]")
 _CURRENCIES, _TRAILS = ("$", "€", "£", "¥", "($"), ("%", ")", ")%", "%)")
 # A column's sign is set at its left edge, and so may be nearer to the cell before than to its own figure.
 _STRAY = re.compile(r"(?:(?<=[\d)%—–-]) ?| )(\(?[$€£¥])$")
+_NEXT_FIGURE = re.compile(r"[\d)%] (?=[$€£¥] ?[\d(—–-])")
+_INNER_SIGN = re.compile(r".[$€£¥]")
+_NOTE_MARK = re.compile(r"\(\w\)")
 _SIGNED = re.compile(r"[\d)] ?[$€£¥]$")
 
 
 def with_signs_joined(drawn: list[Cell], bold: bool) -> list[Cell]:
     # Where a line ends in a figure and its sign, as in "1 200 €", every sign follows its figure.
     after = drawn[-1].text in _CURRENCIES[:-1] or bool(_SIGNED.search(drawn[-1].text[-3:]))
-    cells: list[Cell] = []
-    for cell in drawn if after else _with_strays_parted(drawn):
-        if not cells:
-            pass
-        elif cell.text in _TRAILS or (cells[-1].text in _CURRENCIES and cell.text not in _CURRENCIES):
+    apart = drawn
+    if not after and _INNER_SIGN.search("\n".join([cell.text for cell in drawn])):
+        apart = list(_with_strays_parted([piece for cell in drawn for piece in _figures(cell)]))
+    cells = apart[:1]
+    for cell in apart[1:]:
+        if cell.text in _TRAILS or (cells[-1].text in _CURRENCIES and cell.text not in _CURRENCIES):
             cell = joined(cells.pop(), cell, "")
-        elif after and cell.text in _CURRENCIES and cells[-1].text[-1].isdigit():
-            cell = joined(cells.pop(), cell, " ")
-        elif len(drawn) == 2 and _is_marker(cells[0].text, cell.text, bold):
+        elif (after and cell.text in _CURRENCIES and cells[-1].text[-1].isdigit()) or _is_note_mark(cells[-1], cell) or (
+            len(drawn) == 2 and _is_marker(cells[0].text, cell.text, bold)
+        ):
             cell = joined(cells.pop(), cell, " ")
         cells.append(cell)
     return cells
+
+
+def _figures(cell: Cell) -> list[Cell]:
+    """In a crowded table only its sign shows where the next figure starts."""
+    if not _NEXT_FIGURE.search(cell.text) or any(map(str.isalpha, cell.text)):
+        return [cell]
+    starts, words = {found.end() for found in _NEXT_FIGURE.finditer(cell.text)}, placed_words(cell)
+    return cut(cell, words, [n for n, word in enumerate(words) if word.start in starts])
 
 
 def _with_strays_parted(cells: list[Cell]) -> Iterator[Cell]:
@@ -40,6 +52,11 @@ def _with_strays_parted(cells: list[Cell]) -> Iterator[Cell]:
         else:
             yield cell
     yield cells[-1]
+
+
+def _is_note_mark(before: Cell, cell: Cell) -> bool:
+    close = cell.left - before.right < cell.right - cell.left
+    return close and bool(_NOTE_MARK.fullmatch(cell.text)) and any(map(str.isalpha, before.text))
 
 
 def _is_marker(first: str, rest: str, bold: bool) -> bool:

@@ -101,5 +101,8 @@ def in_columns(line: Line, columns: Sequence[Span]) -> Row:
     row = empty_row(len(columns))
     for cell in parted(line, columns):
         label = cell.left < columns[0][1] and not row[0]  # it may run on over the next columns
-        row[0 if label else nearest(cell, columns)].append(cell)
+        n = 0 if label else nearest(cell, columns)
+        if row[n] and n + 1 < len(columns) and overlap(cell, columns[n + 1]) > 0:
+            n += 1
+        row[n].append(cell)
     return row

@@ -7,7 +7,7 @@ from statistics import median
 from researcher.ingest.readers.pdf.layout import Line
 from researcher.ingest.readers.pdf.rules import Rules
 from researcher.ingest.readers.pdf.tables.figures import YEAR, figures, is_figure, is_note
-from researcher.ingest.readers.pdf.tables.headers import body_start, is_labelled, label_edge, names_figures
+from researcher.ingest.readers.pdf.tables.headers import body_start, is_labelled, label_zone, names_figures
 
 # Lines of one cell inside a table: sub-headings, and labels that wrap.
 _LABELS_IN_A_ROW, _LABELS_AMONG_FIGURES = 4, 10
@@ -97,7 +97,7 @@ def _opens(lines: Sequence[Line], body: list[int], k: int) -> bool:
     usual = min((b.top - a.top for a, b in pairwise(above) if b.top > a.top), default=1.2 * line.height)
     apart = line.top - above[-1].top > 1.4 * usual
     bolder = line.bold and not all(row.bold for row in above)
-    unlabelled = line.left > min(row.cells[1].left for row in above) - line.height
+    unlabelled = not is_labelled(line, label_zone(above))
     if any(map(figures, above)) and names_figures(line, below) and names_figures(line, above + below):
         texts = [cell for cell in above[-1].cells if not is_figure(cell.text)]
         if not apart and all(any(abs(cell.left - text.left) < 1 for text in texts) for cell in line.cells):
@@ -106,9 +106,10 @@ def _opens(lines: Sequence[Line], body: list[int], k: int) -> bool:
         periods = len(years) > 1 and all(abs(a - b) == 1 for a, b in pairwise(years))
         if any(cell.text[0].isdigit() and not YEAR.search(cell.text) for cell in line.cells[1:]):
             return apart and (bolder or unlabelled)  # "7 years" is as likely a value
-        worded = len(line.cells) < len(above[-1].cells) and not years
-        return bolder or unlabelled or periods or is_note(line.cells[0].text) or (apart and not worded)
-    if not below or line.top - lines[body[k] - 1].bottom < 0.8 * line.height and body[k] - body[k - 1] == 1:
+        leads = bool(below) and (bool(figures(below[0])) or body[k + 1] == body[k] + 1)
+        named = leads and (len(line.cells) >= len(above[-1].cells) or bool(years))
+        return bolder or unlabelled or periods or is_note(line.cells[0].text) or (apart and named)
+    if not below or (line.top - above[-1].bottom < 0.8 * line.height and body[k] - body[k - 1] == 1):
         return False
     if line.top - above[-1].top < 1.6 * usual:
         return False
@@ -127,7 +128,8 @@ def _is_like(line: Line, other: Line) -> bool:
 def _top(lines: Sequence[Line], floor: int, start: int, end: int, rules: Rules) -> int:
     """Take in the lines above that stand clear of the labels, and any sub-headings under those."""
     table = lines[start:end]
-    edge, size = label_edge(table), median(line.size for line in table)
+    zone, size = label_zone(table), median(line.size for line in table)
+    edge = min(line.cells[1].left for line in table if len(line.cells) > 1)
     middle = (min(line.left for line in table) + max(line.right for line in table)) / 2
     labels = 0
     for n in range(start - 1, floor - 1, -1):
@@ -136,16 +138,18 @@ def _top(lines: Sequence[Line], floor: int, start: int, end: int, rules: Rules) 
             break
         if len(line.cells) > 1:
             break
-        if is_labelled(line, edge) or line.left < edge - 5 * line.height:
+        if is_labelled(line, (zone[0], edge)) or line.cells[0].middle < edge - 2 * line.height:
             labels += 1
-            wraps = n + 1 == start and below.text[0].islower() and is_labelled(below, edge)
+            wraps = n + 1 == start and below.text[0].islower() and is_labelled(below, zone)
             if line.right > edge or labels > 3 or not (wraps or figures(table[0]) or labels == 1):
                 break
             start = n if wraps and figures(table[0]) else start
             continue
         under = rules.between(line.top + line.height / 2, below.top + below.height / 2)
-        spanning = any(edge - 5 * line.height < rule.start < line.left for rule in under)
-        if abs(line.cells[0].middle - middle) < line.height and not spanning and len(table[0].cells) > 2:
+        spanning = any(sum(zone) / 2 < rule.start < line.left for rule in under)
+        stacked = not labels and any(abs(cell.middle - line.cells[0].middle) < 1 for cell in below.cells)
+        middles = [middle, *((rule.start + rule.end) / 2 for rule in under if rule.start <= zone[0] + 1)]
+        if any(abs(line.cells[0].middle - x) < line.height for x in middles) and not (spanning or stacked):
             break  # a title
         start, labels = n, 0
     return start

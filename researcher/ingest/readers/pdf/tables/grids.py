@@ -10,9 +10,11 @@ from researcher.ingest.readers.pdf.cells import Cell, cut, joined, placed_words
 from researcher.ingest.readers.pdf.layout import Line, by_position, reading_order
 from researcher.ingest.readers.pdf.rules import Rule, Rules
 from researcher.ingest.readers.pdf.signs import with_signs_joined
+from researcher.ingest.readers.pdf.tables.figures import figures, is_figure
 
 NEAR = 2.5  # in points: rules this close meet, or are one
 _EXPLAINED = 0.8  # of the gaps between cells must have a rule in them, or the rules are only a frame
+_LOWEST = 12  # in points: no two lines fit in less
 _LONGEST_CELL = 30  # lines; any more, and it is a column of the page
 
 
@@ -23,7 +25,8 @@ def with_grids(lines: Sequence[Line], rules: Rules) -> list[Line] | None:
         inside, outside = _divided(lines, grid)
         ruled = [n for n, line in enumerate(inside) if len(walls(grid, line)) > 2]
         # A title or a note that runs across the top or the foot of the frame is no row.
-        if ruled and _is_table(table := inside[ruled[0] : ruled[-1] + 1], grid):
+        table = inside[ruled[0] : ruled[-1] + 1] if ruled else []
+        if table and _is_table(inside, grid) and not _is_part(table, outside):
             tables.append([replace(line, grid=grid) for line in table])
             lines = [*outside, *inside[: ruled[0]], *inside[ruled[-1] + 1 :]]
     if not tables:
@@ -60,14 +63,18 @@ def _grids(rules: Rules) -> Iterator[Rules]:
                 break
             standing = grown
         unused &= ~standing
-        level = [rules.level[n] for n in np.flatnonzero(lying)]
-        upright = [rules.upright[n] for n in np.flatnonzero(standing)]
+        level = [rules.level[n] for n in np.flatnonzero(lying).tolist()]
+        upright = [rules.upright[n] for n in np.flatnonzero(standing).tolist()]
         x0, x1 = min(upright[0].at, float(left[lying].min())), max(upright[-1].at, float(right[lying].max()))
         y0, y1 = (
             min(level[0].at, float(top[standing].min())),
             max(level[-1].at, float(bottom[standing].max())),
         )
-        if len(level) > 1 and any(x0 + 2 * NEAR < rule.at < x1 - 2 * NEAR for rule in upright):
+        if (
+            y1 - y0 > _LOWEST
+            and len(level) > 1
+            and any(x0 + 2 * NEAR < rule.at < x1 - 2 * NEAR for rule in upright)
+        ):
             yield Rules(
                 [Rule(y0, x0, x1), *level, Rule(y1, x0, x1)], [Rule(x0, y0, y1), *upright, Rule(x1, y0, y1)]
             )
@@ -97,16 +104,15 @@ def _boxed(line: Line, xs: Sequence[float]) -> list[Cell]:
             pieces = cut(cell, words, [n for n in range(1, len(words)) if sides[n] != sides[n - 1]])
         for piece in pieces:
             boxes.setdefault(sum(x < piece.middle for x in xs), []).append(piece)
-    cells = [cell for held in boxes.values() for cell in _closed_up(with_signs_joined(held, False), line)]
-    return cells
+    return [cell for held in boxes.values() for cell in _closed_up(with_signs_joined(held, False))]
 
 
-def _closed_up(cells: list[Cell], line: Line) -> list[Cell]:
+def _closed_up(cells: list[Cell]) -> list[Cell]:
     """Justified text in a narrow box has wide gaps."""
     kept = cells[:1]
     for cell in cells[1:]:
         words = kept[-1].text[-1].isalpha() and cell.text[0].islower()
-        kept.append(joined(kept.pop(), cell, " ") if words and cell.left < line.right else cell)
+        kept.append(joined(kept.pop(), cell, " ") if words else cell)
     return kept
 
 
@@ -123,6 +129,18 @@ def _is_table(lines: Sequence[Line], grid: Rules) -> bool:
     # A form's boxes are ruled too, but do not line up.
     regular = len(distinct([rule.at for rule in grid.upright])) <= 2 * max(len(walls(grid, n)) for n in lines)
     return regular and bool(gaps) and sum(gaps) >= _EXPLAINED * len(gaps)
+
+
+def _is_part(lines: Sequence[Line], outside: Sequence[Line]) -> bool:
+    """Whether the rules only frame some figures, or a last row or two, of a larger table."""
+    first = lines[0]
+    beside = [other for other in outside if other.right < first.left]
+    labelled = sum(
+        is_figure(line.cells[0].text) and any(abs(other.bottom - line.bottom) < NEAR for other in beside)
+        for line in lines
+    )
+    rows_above = any(figures(other) and 0 < first.top - other.top < 1.6 * first.height for other in outside)
+    return len(lines) < 2 or labelled > len(lines) / 3 or (rows_above and bool(figures(first)))
 
 
 def _place(lines: Sequence[Line], table: Sequence[Line]) -> int:

@@ -12,15 +12,16 @@ from researcher.ingest.readers.pdf.tables.figures import YEAR, figures, is_figur
 _HEADER_LINES = 14  # with the sub-headings that follow them
 
 
-def label_edge(lines: Sequence[Line]) -> float:
-    """Where the labels' column ends and the next begins."""
+def label_zone(lines: Sequence[Line]) -> Span:
+    """From the table's left edge to where its second column begins."""
     rows = [line for line in lines if figures(line)] or [line for line in lines if len(line.cells) > 1]
-    return min(line.cells[1].left for line in rows)
+    return min(line.left for line in lines), min(line.cells[1].left for line in rows)
 
 
-def is_labelled(line: Line, edge: float) -> bool:
-    first = line.cells[0]
-    return first.left < edge - line.height and first.middle < edge
+def is_labelled(line: Line, zone: Span) -> bool:
+    """A column's name may start well before its figures, but it reaches them."""
+    first, (left, right) = line.cells[0], zone
+    return first.left < (left + right) / 2 or first.right < right - line.height
 
 
 def names_figures(line: Line, rows: Sequence[Line]) -> bool:
@@ -37,11 +38,11 @@ def names_figures(line: Line, rows: Sequence[Line]) -> bool:
 
 def body_start(lines: Sequence[Line]) -> tuple[int, bool]:
     """How many lines the header takes, and whether it is plainly one and not just a first row."""
-    edge = label_edge(lines)
+    zone = label_zone(lines)
     rows = [line for line in lines[: 2 * _HEADER_LINES] if figures(line)][:6]
     end, named, dated, plain = 0, False, False, False
     for n, line in enumerate(lines[:_HEADER_LINES]):
-        labelled = is_labelled(line, edge)
+        labelled = is_labelled(line, zone)
         if len(line.cells) == 1:
             if is_figure(line.text):
                 break
@@ -50,14 +51,19 @@ def body_start(lines: Sequence[Line]) -> tuple[int, bool]:
             continue
         values = [cell.text for cell in line.cells[labelled:]]
         years = any(map(YEAR.search, values))
-        if figures(line):
+        # Such as the "3" of "Level 3", where the name has wrapped.
+        stray = (
+            line.bold
+            and n == end > 0
+            and 3 * len(figures(line)) < max(len(figures(r)) for r in rows or [line])
+        )
+        if figures(line) and not stray:
             # Figures can name columns too, such as "+1%" and "-1%", but then they have no label.
-            if labelled or named or dated or not any(is_labelled(row, edge) for row in lines[n + 1 : n + 3]):
+            if labelled or named or dated or not any(is_labelled(row, zone) for row in lines[n + 1 : n + 3]):
                 break
         elif labelled and not line.bold and not is_note(line.cells[0].text):
             amounts = dated and not years and all(text[0].isdigit() for text in values)  # "7 years"
-            worded = any(not is_figure(cell.text) for row in rows for cell in row.cells[1:])
-            above = names_figures(line, rows) and not (named and worded and n > end)
+            above = names_figures(line, rows) and (not named or _is_more_header(line, lines[n - 1], rows))
             if amounts or (not above and (named or len(line.cells) == 2)):
                 break
         elif named and labelled and not rows and all(row.bold for row in lines[n:] if len(row.cells) > 1):
@@ -69,6 +75,14 @@ def body_start(lines: Sequence[Line]) -> tuple[int, bool]:
         first = next(n for n, line in enumerate(lines) if len(line.cells) > 1) + 1
         return (first if any(len(line.cells) > 1 for line in lines[first:]) else 0), plain
     return end, plain or (end > 0 and len(lines[0].cells) == 1)
+
+
+def _is_more_header(line: Line, above: Line, rows: Sequence[Line]) -> bool:
+    """A plain line with a label, under a header. It might as well be a row with words for figures."""
+    if all(YEAR.search(cell.text) for cell in line.cells[1:]):
+        return True
+    worded = any(not is_figure(cell.text) for row in rows for cell in row.cells[1:])
+    return not (worded or above.bold) and len(line.cells) >= max(3, len(rows[0].cells))
 
 
 def read_header(lines: Sequence[Line], columns: Sequence[Span], rules: Rules) -> Row:
@@ -83,7 +97,9 @@ def read_header(lines: Sequence[Line], columns: Sequence[Span], rules: Rules) ->
             floor = min(floor, lines[n + 1].top + lines[n + 1].height / 2)
         under = rules.between(line.top + line.height / 2, floor)
         names = [" ".join([cell.text for cell in held if not is_note(cell.text)]) for held in header]
-        cells = parted(line, columns)
+        # A name that has a rule to itself is one name, however it is spaced.
+        whole = below and all(_rule_of(cell, line.cells, under) for cell in line.cells)
+        cells = line.cells if whole else parted(line, columns)
         spans = _Tier(cells, extents, names, line.height).spans(under, below)
         for cell, span in zip(cells, spans, strict=True):
             for column in span:
@@ -92,7 +108,21 @@ def read_header(lines: Sequence[Line], columns: Sequence[Span], rules: Rules) ->
                 left, right = extents[span[0]]
                 extents[span[0]] = min(left, cell.left), max(right, cell.right)
         below = [(cell, span) for cell, span in zip(cells, spans, strict=True) if not is_note(cell.text)]
+    _share_names(header, columns, lines[-1].height if lines else 0)
     return header
+
+
+def _share_names(header: Row, columns: Sequence[Span], slack: float) -> None:
+    """One name may serve two columns, an amount and its percentage, and yet stand mostly over one."""
+    for n in [n for n in range(1, len(columns)) if not header[n]]:
+        beside = [held for held in header[max(1, n - 1) : n + 2] if held]
+        header[n] = list(next((held for held in beside if overlap(held[-1], columns[n]) > -slack), []))
+
+
+def _rule_of(cell: Cell, cells: Sequence[Cell], under: Sequence[Rule]) -> Rule | None:
+    return next(
+        (rule for rule in under if [c for c in cells if rule.start < c.middle < rule.end] == [cell]), None
+    )
 
 
 class _Tier:
@@ -135,20 +165,19 @@ class _Tier:
 
     def _underlined(self, cell: Cell, under: Sequence[Rule]) -> range | None:
         """A rule that it has to itself shows how far it reaches."""
-        for _, start, end in under:
-            if [other for other in self._cells if start < other.middle < end] != [cell]:
-                continue
-            met = [n for n, (left, right) in enumerate(self._columns) if start < (left + right) / 2 < end]
-            only_the_words = abs(start - cell.left) + abs(end - cell.right) < 0.3 * self._height
-            if met and met[0] > 0 and not only_the_words:
-                return range(met[0], met[-1] + 1)
-        return None
+        if not (rule := _rule_of(cell, self._cells, under)):
+            return None
+        met = [n for n, span in enumerate(self._columns) if rule.start < sum(span) / 2 < rule.end]
+        only_the_words = abs(rule.start - cell.left) + abs(rule.end - cell.right) < 0.3 * self._height
+        return range(met[0], met[-1] + 1) if met and met[0] > 0 and not only_the_words else None
 
     def _repeats(self) -> dict[int, range]:
         """Where the same names come again under each cell, the cells share them out."""
         heads = [n for n, own in enumerate(self._own) if own.start > 0]
         names = [shape(name) for name in self._names]
-        for first in range(1, self._own[heads[0]].start + 1) if len(heads) > 1 else ():
+        if len({self._cells[n].text for n in heads}) < 2:  # the same word is the start of the same name
+            return {}
+        for first in range(1, self._own[heads[0]].start + 1):
             for size in range((len(names) - first) // len(heads), 1, -1):
                 groups = {n: range(first + k * size, first + (k + 1) * size) for k, n in enumerate(heads)}
                 runs = {tuple(names[group.start : group.stop]) for group in groups.values()}
@@ -175,7 +204,7 @@ class _Tier:
             return True
         if YEAR.search(cell.text):
             return not any(map(YEAR.search, names)) and all(names)
-        return alone and all(map(YEAR.search, names))
+        return alone and all(map(YEAR.search, names)) and len({len(name.split()) for name in names}) == 1
 
     def _centred(self, cell: Cell, own: range, free: range) -> range:
         """The most columns that it stands in the middle of."""
@@ -185,7 +214,8 @@ class _Tier:
                 left, right, count = columns[first][0], columns[last][1], last - first + 1
                 if count > len(best) and abs((left + right) / 2 - cell.middle) < 0.3 * (right - left) / count:
                     best = range(first, last + 1)
-        if len(best) > 1:  # wherever it is set, a name over some of a run of years is over them all
+        # Wherever it is set, a name over some of a run of years is over them all.
+        if len(best) > 1 or len(reached(cell, columns)) != 1:
             start, stop, names = best.start, best.stop, self._names
             while start > free.start and _is_next_period(names[start - 1], names[start:stop]):
                 start -= 1

@@ -15,17 +15,18 @@ from researcher.ingest.readers.pdf.tables.headers import body_start, read_header
 from researcher.ingest.readers.pdf.tables.rows import join_wrapped
 from researcher.ingest.readers.pdf.tables.ruled import RuledTable
 
-_FOOT = 0.25  # of a page: a table that ends higher up was not cut short by it
+_FOOT = 0.25  # of a page: a table that ends higher up was probably not cut short by it
 _SHIFT = 3.0  # in points, by which the rules of one table may differ from page to page
 
 
 @dataclass(frozen=True, slots=True)
 class _Unfinished:
-    """A table that reached the foot of its page."""
+    """A table that was the last thing on its page."""
 
     draft: Draft
     lines: Sequence[Line]
-    page: int
+    page: int  # of its header
+    at_foot: bool
 
 
 class TableReader:
@@ -43,8 +44,10 @@ class TableReader:
                 start = 0 if draft else start
             before = None
             if draft := draft or _read(lines[start:end], sheet.rules):
-                if end == len(lines) and sheet.bottom - lines[-1].bottom < _FOOT * (sheet.bottom - sheet.top):
-                    self._unfinished = _Unfinished(draft, lines[start:end], draft.header_page or sheet.number)
+                if end == len(lines):
+                    at_foot = sheet.bottom - lines[-1].bottom < _FOOT * (sheet.bottom - sheet.top)
+                    page = draft.header_page or sheet.number
+                    self._unfinished = _Unfinished(draft, lines[start:end], page, at_foot)
                 yield start, end, draft.table(sheet.number, self._mend)
 
 
@@ -61,7 +64,7 @@ def _read(lines: Sequence[Line], rules: Rules) -> Draft | None:
     rows = [line for line in lines if len(line.cells) > 1]
     if grid := lines[0].grid:
         ruled = RuledTable(lines, grid)
-        return ruled.draft(ruled.header_size()[0]) if len(lines) > 1 else None
+        return ruled.draft(ruled.header_size()[0])
     if len(rows) < 2 and not (len(lines) > 1 and figures(rows[0]) and lines[0] is not rows[0]):
         return None
     size = body_start(lines)[0]
@@ -104,6 +107,8 @@ def _carried_on(
     first = [cell.text for cell in lines[0].cells]
     if len(above) > 2 or first == [held[0].text for held in old.header if held]:
         return None
+    if not (before.at_foot or _is_flush(lines, old.columns)):
+        return None
     if grid := lines[0].grid:
         ruled = RuledTable(lines, grid)
         new = ruled.draft(0)
@@ -120,6 +125,15 @@ def _carried_on(
     else:
         rows = _rows([*above, *lines], old.columns, rules)
     return replace(old, rows=rows, header_page=before.page)
+
+
+def _is_flush(lines: Sequence[Line], columns: Sequence[Span]) -> bool:
+    """Whether they open with figures that end just where these columns do: a page broken by hand."""
+    held = figures(next((line for line in lines if len(line.cells) > 1), lines[0]))
+    ends = [right for _, right in columns[1:]]
+    return len(held) == len(ends) > 1 and all(
+        abs(cell.right - end) < 2 * _SHIFT for cell, end in zip(held, ends, strict=True)
+    )
 
 
 def _is_same(one: Span, other: Span) -> bool:

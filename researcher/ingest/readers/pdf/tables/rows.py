@@ -51,7 +51,8 @@ class _Body:
         tight = step < _TIGHT * self._pitch
         if not any(above[1:]):
             if not row[0]:
-                return not above[0][-1].text.endswith(":")
+                counted = _has_figure(next(filter(None, row)))
+                return (counted or tight) and not above[0][-1].text.endswith(":")
             return self._label_wraps(above[0], row[0][0], tight, last.bold == line.bold)
         if not any(row[1:]):
             return self._label_ends(above[0], row[0][0], n, tight)
@@ -72,7 +73,7 @@ class _Body:
         """Whether a line with a label alone is the start of the next one's, and not a sub-heading."""
         text = " ".join([cell.text for cell in label])
         if text.endswith(":"):
-            return False
+            return tight and len(label) > 1
         if rest.text[0].islower() or text.endswith(_UNFINISHED) or text.count("(") > text.count(")"):
             return True
         if not same_type or rest.left < label[-1].left - 1:
