@@ -88,6 +88,20 @@ def test_wrapped_labels_stay_in_their_row():
     ]
 
 
+def test_a_long_sub_heading_is_told_from_a_wrapped_label_by_the_rows_under_it():
+    heading, indented = "Adjustments that reconcile the profit to the cash", (80, *XS[1:])
+    page = rows_at(100, [YEARS, (heading,)]) + rows_at(128, [RENT, REPAIRS], indented)
+    page += rows_at(156, [("Borrowings from the bank with a maturity of",)])
+    page += rows_at(170, [("90 days", "1", "2", "3")], indented) + rows_at(184, [RENT])
+    assert [row[0] for row in tables(page)[0][1:]] == [
+        heading,
+        "Rent",
+        "Repairs",
+        "Borrowings from the bank with a maturity of 90 days",
+        "Rent",
+    ]
+
+
 def test_signs_stay_with_their_figures():
     rows = [
         ("", "", "2025", "", "2024"),

@@ -43,7 +43,7 @@ def _bare(function: Any, result: Any, *arguments: Any) -> Any:
 
 
 _POINTER, _INT = ctypes.c_void_p, ctypes.c_int
-_page_object = _bare(pdfium.FPDFPage_GetObject, _POINTER, _POINTER, _INT)
+_page_object = _bare(pdfium.FPDFPage_GetObject, _POINTER)  # undeclared arguments are converted faster
 _form_object = _bare(pdfium.FPDFFormObj_GetObject, _POINTER, _POINTER, ctypes.c_ulong)
 _form_count = _bare(pdfium.FPDFFormObj_CountObjects, _INT, _POINTER)
 _kind = _bare(pdfium.FPDFPageObj_GetType, _INT, _POINTER)
@@ -54,7 +54,7 @@ _segment_count = _bare(pdfium.FPDFPath_CountSegments, _INT, _POINTER)
 
 
 def read_rules(page: PdfPage, upright: Callable[[Boxes], Boxes]) -> Rules:
-    handle = ctypes.cast(page.raw, _POINTER).value
+    handle = ctypes.cast(page.raw, _POINTER)
     objects = list(map(_page_object, repeat(handle), range(pdfium.FPDFPage_CountObjects(page.raw))))
     drawn = [(left, top, right, bottom) for left, bottom, right, top in _strokes(objects, 0)]
     if not drawn:

@@ -23,11 +23,11 @@ def with_signs_joined(drawn: list[Cell], bold: bool) -> list[Cell]:
         apart = list(_with_strays_parted([piece for cell in drawn for piece in _figures(cell)]))
     cells = apart[:1]
     for cell in apart[1:]:
+        ends_figure = after and cell.text in _CURRENCIES and cells[-1].text[-1].isdigit()
+        marked = len(drawn) == 2 and _is_marker(cells[0].text, cell.text, bold)
         if cell.text in _TRAILS or (cells[-1].text in _CURRENCIES and cell.text not in _CURRENCIES):
             cell = joined(cells.pop(), cell, "")
-        elif (after and cell.text in _CURRENCIES and cells[-1].text[-1].isdigit()) or _is_note_mark(cells[-1], cell) or (
-            len(drawn) == 2 and _is_marker(cells[0].text, cell.text, bold)
-        ):
+        elif ends_figure or marked or _is_note_mark(cells[-1], cell):
             cell = joined(cells.pop(), cell, " ")
         cells.append(cell)
     return cells

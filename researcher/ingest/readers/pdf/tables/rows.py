@@ -53,7 +53,7 @@ class _Body:
             if not row[0]:
                 counted = _has_figure(next(filter(None, row)))
                 return (counted or tight) and not above[0][-1].text.endswith(":")
-            return self._label_wraps(above[0], row[0][0], tight, last.bold == line.bold)
+            return self._label_wraps(above[0], row[0][0], n, tight)
         if not any(row[1:]):
             return self._label_ends(above[0], row[0][0], n, tight)
         both = [k for k, held in enumerate(row) if held and above[k]]
@@ -69,18 +69,30 @@ class _Body:
         between = self._rules.between(last.top + last.height / 2, line.top + line.height / 2)
         return any(start <= line.left + 1 and line.cells[0].right <= end + 1 for _, start, end in between)
 
-    def _label_wraps(self, label: list[Cell], rest: Cell, tight: bool, same_type: bool) -> bool:
+    def _label_wraps(self, label: list[Cell], rest: Cell, n: int, tight: bool) -> bool:
         """Whether a line with a label alone is the start of the next one's, and not a sub-heading."""
         text = " ".join([cell.text for cell in label])
         if text.endswith(":"):
             return tight and len(label) > 1
         if rest.text[0].islower() or text.endswith(_UNFINISHED) or text.count("(") > text.count(")"):
             return True
-        if not same_type or rest.left < label[-1].left - 1:
+        last, line, *following = self._lines[n - 1 : n + 2]
+        restyled = last.bold != line.bold or (text.isupper() and not rest.text.isupper())
+        if restyled or rest.left < label[-1].left - 1:
             return False
         left, right = self._columns[0]
-        long = label[-1].right > (left + right) / 2
-        return (tight and long) or (self._is_full(label[-1], rest, 0) and not text.endswith(")"))
+        reach = (label[-1].right - left) / max(right - left, 1)
+        if tight and reach > 0.5:
+            return True
+        if text.endswith(")"):
+            return False
+        if rest.left > label[0].left + 1 and following:
+            # A sub-heading has several rows indented under it, while a label's second line hangs alone.
+            if abs(following[0].left - rest.left) < 1:
+                return False
+            if reach > 0.75 and following[0].left < rest.left:
+                return True
+        return self._is_full(label[-1], rest, 0)
 
     def _label_ends(self, label: list[Cell], rest: Cell, n: int, tight: bool) -> bool:
         """Whether a line with a label alone is the end of the one above, whose cells stand at its top."""

@@ -125,7 +125,7 @@ def _holds_several_rows(lines: Sequence[Line], only: bool) -> bool:
     counted = [line for line in full if figures(line)]
     labelled = [line for line in counted if not is_figure(line.cells[0].text) and line.text[0].isalnum()]
     fresh = sum(not line.text[0].islower() for line in labelled)
-    return len(counted) > 2 or fresh > 1 or (only and sum(not n.text[0].islower() for n in full) > 2)
+    return len(counted) > 2 or fresh > 1 or (only and sum(not n.text[0].islower() for n in full) > 1)
 
 
 def _slot(edges: Sequence[float], at: float) -> int:
