@@ -30,7 +30,15 @@ YEAR = re.compile(r"(?:19|20)\d\d")  # a number that is likely one, with nothing
 _YEAR_IN_PROSE = r"(?:1[0-9]|20)\d\d(?![.,]?\d)"
 _GLUED_YEAR = re.compile(rf"(?:(?<!\d)|(?<=Q\d)){YEAR.pattern}(?!\d)|(?<=FY)\d\d(?!\d)")
 _NTH = r"(?:st|nd|rd|th|er|[.°º])?"
-_TIME_AFTER = re.compile(r"(?:[ T][\d:.+Z-]+)?")
+# Only a cell is sure enough to be a date for a year of two digits, or for a month's name between marks.
+_DAY_CELL = re.compile(
+    rf"(?:(?P<one>\d\d?)(?P<cut>[-/.])(?P<other>\d\d?)(?P=cut)"
+    rf"|(?P<day>\d\d?)[-/. ]?(?P<month>{_MONTH})[-/. ]?)"
+    r"(?P<year>\d{4}|\d\d)(?!\d)",
+    re.IGNORECASE,
+)
+_LAST_SHORT_YEAR = 68  # "69" is 1969, as for strptime
+_TIME_AFTER = re.compile(r"(?:,?[ T][\d:.+Z-]+(?: ?[AaPp][Mm])?)?")
 # In prose these are as often a code, a verb or a span of years.
 _PERIOD = re.compile(
     r"(?<![\w.,/-])(?:(?P<year>[1-9]\d{3})-(?P<number>0[1-9]|1[0-2])"
@@ -41,7 +49,7 @@ _PERIOD = re.compile(
 )
 _LEAP_YEAR = 4  # stands in where the text gives no year
 
-Order = Literal["day first", "month first"]
+Order = Literal["day first", "month first", "month first, even with dots"]
 Precision = Literal["day", "month", "quarter", "year", "yearless"]
 
 
@@ -65,10 +73,12 @@ def find_dates(text: str) -> list[Dated]:
 
 def read_day(cell: str, order: Order | None = None) -> date | None:
     """The day that is the whole of a cell, but for a time. `order` is its column's."""
+    if (short := _DAY_CELL.match(cell)) and _TIME_AFTER.fullmatch(cell, short.end()):
+        return _day_of_cell(short, order)
     match = _spellings(r"\d{4}").match(cell)  # 9999-12-31 is how a table says "never"
     if not match or not _TIME_AFTER.fullmatch(cell, match.end()):
         return None
-    dated = _read(match, order)
+    dated = _read(match)
     return dated.first if dated and dated.precision == "day" else None
 
 
@@ -111,13 +121,34 @@ def _spellings(year: str) -> re.Pattern[str]:
     )
 
 
-def _read(match: re.Match[str], order: Order | None = None) -> Dated | None:
+def _day_of_cell(match: re.Match[str], order: Order | None) -> date | None:
+    year = int(match["year"])
+    if len(match["year"]) == 2:
+        year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+    if match["month"]:
+        day, month = int(match["day"]), MONTHS.get(fold(match["month"]).rstrip("."), 0)
+    elif match["cut"] == "." and len(match["year"]) == 2 and len(match["one"] + match["other"]) < 4:
+        return None  # "1.2.10" is a clause or a version
+    else:
+        day, month = int(match["one"]), int(match["other"])
+        # Those who put the month first seldom write dots, so it takes a whole column to show that they did.
+        is_month_first = order == "month first, even with dots" or (
+            order == "month first" and match["cut"] != "."
+        )
+        if is_month_first if order else month > 12:
+            day, month = month, day
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
+
+
+def _read(match: re.Match[str]) -> Dated | None:
     parts = {name[0]: value for name, value in match.groupdict().items() if value}
     year, day = int(parts.get("y", _LEAP_YEAR)), int(parts.get("d", 1))
     written = parts.get("m", "1")
     month = int(written) if written.isdigit() else MONTHS.get(fold(written).rstrip("."), 0)
-    # Nobody who puts the month first writes dots.
-    if match["m2"] and (order == "month first" and match["cut2"] != "." if order else month > 12):
+    if match["m2"] and month > 12:
         day, month = month, day
     try:
         first = date(year, month, day)

@@ -69,11 +69,12 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 # A cell holds one figure, so its spaces group, its brackets mean minus, and any mark is its unit.
-_MARK = r"[^\w\s.,()+−-]"
+_MARK = r"[^\w\s.,()+−–—‒-]"
 _CELL = re.compile(
-    rf"(?P<sign>[-−(])?(?P<before>{BEFORE_FIGURE}|{_MARK}|[A-Z]{{3}}(?= ))?\s?(?P<inner>[-−+(])?"
-    rf"(?P<digits>\d(?:[\d.,'’\s]{{0,24}}\d)?)(?:\s?(?P<scale>{SCALE}))?\)?"
-    rf"\s?(?P<after>{_MARK}|[A-Z]{{3}}|{currencies.NAME})?\)?"
+    rf"(?P<sign>[-−–—‒(]\s?)?(?P<before>{BEFORE_FIGURE}|{_MARK}|[A-Z]{{3}}(?= ))?\s?(?P<inner>[-−–—‒+(])?"
+    rf"(?P<digits>\d(?:[\d.,'’\s]{{0,24}}\d)?|\.\d{{1,15}})(?:[.,][-–—]{{1,2}})?"  # "12,–" has no cents
+    rf"(?:\s?(?P<scale>{SCALE}))?\)?(?P<behind>[-−–])?"
+    rf"\s?(?P<after>{_MARK}|[A-Z]{{3}}|{currencies.NAME})?\)?(?P<last>[-−–])?"
 )
 _RUN = re.compile(RUN)
 _PLAINLY_SCALED = re.compile(rf"[\s-]{_SCALE}|(?:{'|'.join(_SHORT_SCALES)})\b", re.IGNORECASE)
@@ -100,16 +101,26 @@ def read_figure(cell: str, mark: DecimalMark | None = None) -> Quantity | None:
     if len(units) > 1 or (match["scale"] and not is_money):  # "4K" is as likely a label
         return None
     unit, scale = "".join(units), _worth(match["scale"]) if match["scale"] else 1
-    if (value := _from_digits(match["digits"], unit, scale, mark)) is None:
+    if (value := _from_digits(_digits(match), unit, scale, mark)) is None:
         return None
-    value *= -scale if match["sign"] or match["inner"] in ("-", "−", "(") else scale
+    is_negative = match["sign"] or match["behind"] or match["last"] or match["inner"] not in (None, "+")
+    value *= -scale if is_negative else scale
     kind: Kind = "amount" if is_money else "percentage" if unit == "%" else "number"
     return Quantity(kind, value, unit, 0, len(cell))
 
 
 def digits_of(cell: str) -> str | None:
     """As they are written, if the whole cell has the shape of a figure."""
-    return match["digits"] if (match := _CELL.fullmatch(cell)) else None
+    return _digits(match) if (match := _CELL.fullmatch(cell)) else None
+
+
+def unit_as_written(cell: str) -> str:
+    """The currency or other mark beside a cell's figure."""
+    return (match["before"] or match["after"] or "") if (match := _CELL.fullmatch(cell)) else ""
+
+
+def _digits(cell: re.Match[str]) -> str:
+    return "0" * cell["digits"].startswith(".") + cell["digits"]
 
 
 def every_reading(text: str) -> set[tuple[Decimal, int, int]]:

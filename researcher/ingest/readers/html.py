@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 import lxml.html
 from charset_normalizer.utils import any_specified_encoding
@@ -14,6 +14,7 @@ from researcher.core.document import Document, Paragraph, Table
 from researcher.core.errors import UnreadableFile
 from researcher.ingest.readers.decoding import decode
 from researcher.ingest.readers.grids import captioned, flattened, make_table
+from researcher.ingest.readers.merges import Spanning, laid_out
 from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, tidy, with_title
 
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "ix:header"}
@@ -110,7 +111,7 @@ class _Walk:
 
     def _element(self, element: HtmlElement) -> None:
         tag = str(element.tag)
-        if tag in _UNSEEN or "hidden" in element.attrib or _HIDDEN.search(element.get("style", "")):
+        if tag in _UNSEEN or _is_hidden(element):
             return
         if tag in _BLOCKS or tag == "pre" or _HEADING.fullmatch(tag):
             self._end_line()
@@ -120,7 +121,8 @@ class _Walk:
             self.blocks += map(Verbatim, element.text_content().splitlines())
         elif tag == "table" and (rows := _data_rows(element)):
             captions = [_flat(caption) for caption in element.findall("caption")]
-            self.blocks += [*map(Verbatim, captions), *captioned(make_table(rows), " ".join(captions))]
+            table = make_table(laid_out(map(_cells, rows)), heading_rows=len([*takewhile(_is_heading, rows)]))
+            self.blocks += [*map(Verbatim, captions), *captioned(table, " ".join(captions))]
         else:
             self._children(element)
             if tag in _BLOCKS:
@@ -139,15 +141,39 @@ def _flat(element: HtmlElement) -> str:
     return " ".join(block.text for block in _Walk(element).blocks if not isinstance(block, Table))
 
 
-def _data_rows(table: HtmlElement) -> list[list[str]]:
+def _is_hidden(element: HtmlElement) -> bool:
+    return "hidden" in element.attrib or bool(_HIDDEN.search(element.get("style", "")))
+
+
+def _data_rows(table: HtmlElement) -> list[HtmlElement]:
     """Empty for a table that only lays out the page."""
     if table.xpath(".//table | .//h1 | .//h2 | .//h3"):
         return []
-    return [list(_cells(row)) for row in table.iter("tr")]
+    # A foot may be written before the body, and is drawn after it.
+    return sorted(table.iter("tr"), key=lambda row: _part(row) == "tfoot")
 
 
-def _cells(row: HtmlElement) -> Iterator[str]:
-    for cell in row.iter("td", "th"):
-        yield _flat(cell)
-        span = cell.get("colspan", "1")
-        yield from [""] * (min(int(span), 50) - 1 if span.isdecimal() else 0)
+def _part(row: HtmlElement) -> str:
+    parent = row.getparent()
+    return "" if parent is None else str(parent.tag)
+
+
+def _is_heading(row: HtmlElement) -> bool:
+    if _part(row) == "thead":
+        return True
+    written = [cell for cell in row.iter("td", "th") if cell.text_content().strip()]
+    # One cell across the table, under the header, opens a group of rows.
+    is_group = len(written) == 1 and written[0] is row[0] and bool(row.xpath("preceding-sibling::tr[1]"))
+    return not is_group and all(cell.tag == "th" for cell in written)
+
+
+def _cells(row: HtmlElement) -> list[Spanning]:
+    def span(cell: HtmlElement, name: str) -> int:
+        written = cell.get(name, "").strip()
+        return int(written[:6]) if written.isdecimal() else 1
+
+    return [
+        Spanning(_flat(cell), span(cell, "colspan"), span(cell, "rowspan"))
+        for cell in row.iter("td", "th")
+        if not _is_hidden(cell)
+    ]

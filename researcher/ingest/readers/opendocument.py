@@ -8,6 +8,7 @@ from researcher.core.document import Document, Paragraph
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 from researcher.ingest.readers.grids import flattened, make_table
+from researcher.ingest.readers.merges import merge
 from researcher.ingest.readers.word.list_numbers import spell
 from researcher.ingest.readers.word.word_file import PENDING_CHANGES
 from researcher.ingest.readers.word.xml_parts import Element
@@ -83,7 +84,7 @@ class _Reader:
             if child.tag in (f"{_TEXT}p", f"{_TEXT}h"):
                 yield from self._paragraph(child)
             elif child.tag == f"{_TABLE}table":
-                yield from make_table(self._rows(child))
+                yield from self._table(child)
             elif child.tag == f"{_TEXT}list":
                 inner = counter or self._lists.get(child.get(f"{_TEXT}style-name")) or _Counter(None)
                 continued = child.get(f"{_TEXT}continue-numbering") == "true" or child.get(
@@ -131,11 +132,24 @@ class _Reader:
                 yield from self._text(child, asides)
             yield child.tail or ""
 
-    def _rows(self, parent: Element) -> Iterator[list[str]]:
-        for child in parent:
-            if child.tag != f"{_TABLE}table-row":
-                yield from self._rows(child)
-                continue
-            repeats = [min(int(cell.get(f"{_TABLE}number-columns-repeated", "1")), 64) for cell in child]
-            texts = [flattened(self.blocks(cell)) for cell in child]
-            yield [text for text, times in zip(texts, repeats, strict=True) for _ in range(times)]
+    def _table(self, table: Element) -> list[Block]:
+        grid: list[list[str]] = []
+        areas = []
+        for row in _rows(table):
+            line: list[str] = []
+            for cell in row:
+                down, across = (
+                    int(cell.get(f"{_TABLE}number-{x}-spanned", "1")) for x in ("rows", "columns")
+                )
+                if down > 1 or across > 1:
+                    areas.append((len(grid), len(line), down, across))
+                times = min(int(cell.get(f"{_TABLE}number-columns-repeated", "1")), 64)
+                line += [flattened(self.blocks(cell))] * times
+            grid.append(line)
+        merge(grid, areas)
+        return make_table(grid, heading_rows=len(table.findall(f"{_TABLE}table-header-rows/*")))
+
+
+def _rows(parent: Element) -> Iterator[Element]:
+    for child in parent:
+        yield from [child] if child.tag == f"{_TABLE}table-row" else _rows(child)

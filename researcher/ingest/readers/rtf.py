@@ -7,7 +7,7 @@ from striprtf.striprtf import rtf_to_text
 
 from researcher.core.document import Document
 from researcher.ingest import limits
-from researcher.ingest.readers.grids import make_table
+from researcher.ingest.readers.rtf_tables import table_blocks, with_layout, without_layout
 from researcher.ingest.readers.text import text_blocks
 from researcher.ingest.structure.tree import Block, build_document
 
@@ -23,15 +23,15 @@ def read(data: bytes, name: str) -> Document:
     if not data.lstrip().startswith(b"{\\rtf"):
         raise ValueError("no RTF signature")
     source = _LIST_NUMBER.sub("{", _FOOTNOTE.sub("{ Footnote: ", data.decode("cp1252", "replace")))
-    source = "".join(map(_on_one_line, _ROW_END.split(source)))
+    source = "".join(with_layout(_on_one_line(row)) for row in _ROW_END.split(source))
     text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # it leaves pairs unjoined
     blocks: list[Block] = []
     for in_table, lines in groupby(text.splitlines(), lambda line: line.endswith("|")):
         if in_table:
-            blocks += make_table(line.split("|") for line in lines)
+            blocks += table_blocks(list(lines))
         else:
-            blocks += text_blocks("\n\n".join(lines))
+            blocks += text_blocks(without_layout("\n\n".join(lines)))
     return build_document(blocks, name)
 
 

@@ -10,6 +10,7 @@ from pptx.shapes.group import GroupShape
 from researcher.core.document import Document
 from researcher.ingest import limits
 from researcher.ingest.readers.grids import make_table
+from researcher.ingest.readers.merges import merge
 from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document
 
 
@@ -38,4 +39,12 @@ def _shapes(shapes: Iterable[Any], page: int) -> Iterator[Block]:
         elif shape.has_text_frame:
             yield from (Verbatim(paragraph.text, page) for paragraph in shape.text_frame.paragraphs)
         elif getattr(shape, "has_table", False):
-            yield from make_table(([cell.text for cell in row.cells] for row in shape.table.rows), page)
+            yield from make_table(_grid(shape.table), page)
+
+
+def _grid(table: Any) -> list[list[str]]:
+    rows = [list(row.cells) for row in table.rows]
+    grid = [[cell.text for cell in row] for row in rows]
+    places = ((top, left, cell) for top, row in enumerate(rows) for left, cell in enumerate(row))
+    merge(grid, ((top, left, c.span_height, c.span_width) for top, left, c in places if c.is_merge_origin))
+    return grid

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from researcher.core.errors import UnreadableFile
@@ -15,11 +15,13 @@ from researcher.specialists.tables.model_sql import written_query
 from researcher.specialists.tables.planner import plan_for
 from researcher.specialists.tables.ranges import without_ranges
 from researcher.specialists.tables.sources import OpenSource, Source, candidates
-from researcher.tables.sql import Plan, sql_for
+from researcher.tables.column_types import Doubt, TypedTable
+from researcher.tables.sql import Filter, Plan, sql_for
 from researcher.tables.workbook import QueryFailed, Sheet
 
 _MOST_OPEN = 8
 _MOST_TABLES = 4
+_MOST_DOUBTED_ROWS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,14 @@ class _Fit:
     @property
     def sheet(self) -> Sheet:
         return self.reading.table.sheet
+
+    @property
+    def typed(self) -> TypedTable:
+        return self.opened.typed.get(self.sheet.name) or TypedTable([])
+
+    @property
+    def place(self) -> str:
+        return self.opened.sheet_of.get(self.sheet.name, self.sheet.name)
 
     @property
     def name(self) -> str:
@@ -47,7 +57,7 @@ class _Fit:
             collection=source.collection,
             file=source.file,
             path=str(source.path),
-            section=None if self.sheet.name == source.path.stem else self.sheet.name,
+            section=None if self.place == source.path.stem else self.place,
             score=1.0,
             notes=tuple(notes),
         )
@@ -67,7 +77,10 @@ class TablesWorker:
             return _written(task, fits)
         if len(planned) > _MOST_TABLES:
             task.report.warn(f"only {_MOST_TABLES} of {len(planned)} tables are shown. Pick one with --in.")
-        return [_planned(fit, plan) for fit, plan in planned[:_MOST_TABLES]]
+        sheets: dict[tuple[Source, str], list[tuple[_Fit, Plan]]] = {}
+        for fit, plan in planned[:_MOST_TABLES]:
+            sheets.setdefault((fit.opened.source, fit.place), []).append((fit, plan))
+        return list(map(_of_one_sheet, sheets.values()))
 
     def _fits(self, task: Task) -> list[_Fit]:
         place = workspace(task)
@@ -92,16 +105,46 @@ class TablesWorker:
 
 
 def _planned(fit: _Fit, plan: Plan) -> Evidence:
-    sql = sql_for(plan)
+    table, sql = fit.typed, sql_for(plan)
+    used = [plan.column, *(each.column for each in plan.filters), *(each.column for each in plan.groups)]
+    used += [None] * (plan.operation != "rows" or bool(plan.rank))  # a list of rows adds nothing up
     try:
+        for column, doubt in table.doubts.items():
+            if column in used and _reaches(fit, plan, column, doubt):
+                return fit.evidence(telling.refused(doubt.cause, fit.name), [])
         found = fit.opened.book.query(sql)
     except QueryFailed as error:
         raise QueryFailed(f"cannot query {fit.name}: {error}. Ask about fewer rows.") from error
-    used = (None, plan.column, *(each.column for each in plan.filters))
-    notes = [note for column, note in fit.opened.notes.get(plan.sheet, {}).items() if column in used]
-    return fit.evidence(
-        telling.planned(plan, sql, found, fit.name), notes, telling.single_figure(plan, found)
+    notes = [note for column, note in table.notes.items() if column in used]
+    units = dict(zip(table.header, table.units, strict=True))
+    unit = units.get(plan.column or "", "") if plan.operation != "distinct" else ""
+    text = telling.planned(plan, sql, found, fit.name, unit)
+    return fit.evidence(telling.with_notes(text, notes), [], telling.single_figure(plan, found, unit))
+
+
+def _reaches(fit: _Fit, plan: Plan, column: str | None, doubt: Doubt) -> bool:
+    """An unreadable cell doesn't matter in a row that the question's other conditions rule out."""
+    if not 0 < len(doubt.rows) <= _MOST_DOUBTED_ROWS:
+        return True
+    those = Filter("_rowid_", "is", tuple(n + 1.0 for n in doubt.rows), "")
+    others = (each for each in plan.filters if each.column != column)
+    return bool(
+        fit.opened.book.query(sql_for(Plan(plan.sheet, "count", filters=(those, *others)))).rows[0][0]
     )
+
+
+def _of_one_sheet(planned: list[tuple[_Fit, Plan]]) -> Evidence:
+    """Each table gives its own figure. The first one's leads, and those that give none are named."""
+    first, *others = (_planned(fit, plan) for fit, plan in planned)
+    opened, asked = planned[0][0].opened, {plan.sheet for _, plan in planned}
+    sheet = planned[0][0].place
+    unused = [
+        f"{name} ({', '.join(table.header[:4])})"
+        for name, table in opened.typed.items()
+        if opened.sheet_of[name] == sheet and name not in asked
+    ]
+    text = telling.together([each.text for each in (first, *others)], unused)
+    return replace(first, text=text)
 
 
 def _written(task: Task, fits: list[_Fit]) -> list[Evidence]:
@@ -119,8 +162,15 @@ def _written(task: Task, fits: list[_Fit]) -> list[Evidence]:
         return []
     if not written:
         return []
-    notes = [f"query written by {model.name}", *fit.opened.notes.get(fit.sheet.name, {}).values()]
-    return [fit.evidence(telling.written(*written, fit.name), notes)]
+    sql, found = written
+    notes: list[str] = []
+    for table in (table for name, table in fit.opened.typed.items() if name in found.tables):
+        used = [None, *(name for name in table.header if name.casefold() in sql.casefold())]
+        if doubt := next((doubt for column, doubt in table.doubts.items() if column in used), None):
+            return [fit.evidence(telling.refused(doubt.cause, fit.name), [])]
+        notes += [note for column, note in table.notes.items() if column in used]
+    text = telling.with_notes(telling.written(sql, found, fit.name), notes)
+    return [fit.evidence(text, [f"query written by {model.name}"])]
 
 
 def _modified(path: Path) -> int:

@@ -1,20 +1,23 @@
 """The spreadsheets and databases that a question might be about, found without opening a spreadsheet."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from researcher.core.globs import matches
 from researcher.core.settings import Settings
+from researcher.language.digits import DecimalMark
 from researcher.specialists.tables.matching import Vocabulary
 from researcher.specialists.tables.unexplained import name_terms
 from researcher.store.collection import Collection
 from researcher.store.probes import Count
 from researcher.store.records import StoredDocument
-from researcher.tables.column_types import typed, unique_names
-from researcher.tables.workbook import Workbook
+from researcher.tables.column_types import TypedTable, typed, unique_names
+from researcher.tables.workbook import Sheet, Workbook
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +30,8 @@ class Source:
 class OpenSource:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.notes: dict[str, dict[str | None, str]] = {}
+        self.typed: dict[str, TypedTable] = {}  # a spreadsheet's tables, without their rows
+        self.sheet_of: dict[str, str] = {}  # the sheet that each is on
         self._tables: dict[str, Vocabulary] = {}
         self.book = self._spreadsheet() if source.collection else Workbook.of_file(source.path)
 
@@ -36,17 +40,46 @@ class OpenSource:
         for name, header in self.book.headers.items():
             named = wanted.intersection(name_terms(" ".join([name, *header])))
             if name not in self._tables and (self.source.collection or named):
-                self._tables[name] = Vocabulary(self.book.sheet(name), self.source.path.stem)
+                self._tables[name] = Vocabulary(self._sheet(name), self.source.path.stem)
         return list(self._tables.values())
+
+    def _sheet(self, name: str) -> Sheet:
+        """Amounts that could not be read are still amounts: a question about them is told why."""
+        sheet = self.book.sheet(name)
+        if not (table := self.typed.get(name)):
+            return sheet
+        columns = zip(sheet.columns, table.kinds, strict=True)
+        return Sheet(
+            name, tuple(replace(c, kind=kind) if c.name in table.doubts else c for c, kind in columns)
+        )
 
     def _spreadsheet(self) -> Workbook:
         from researcher.ingest.reading import read_tables
 
-        found = [(name, table) for name, table in read_tables(self.source.path) if table.header]
-        names = unique_names([name for name, _ in found])
-        tables = {name: typed(table) for name, (_, table) in zip(names, found, strict=True)}
-        self.notes = {name: table.notes for name, table in tables.items()}
-        return Workbook.of_tables([(name, table.header, table.rows) for name, table in tables.items()])
+        path = self.source.path
+        found = [(sheet, table) for sheet, table in read_tables(path) if table.header]
+        counts, seen = Counter(sheet for sheet, _ in found), Counter[str]()
+        names = []
+        for sheet, table in found:
+            seen[sheet] += 1
+            own = table.caption[:_LONGEST_NAME] or f"table {seen[sheet]}"
+            names.append(sheet if counts[sheet] == 1 else own if sheet == path.stem else f"{own} on {sheet}")
+        mark = _usual_mark(path)
+        for name, (sheet, table) in zip(unique_names(names), found, strict=True):
+            self.typed[name], self.sheet_of[name] = typed(table, mark), sheet
+        book = Workbook.of_tables([(name, table.header, table.rows) for name, table in self.typed.items()])
+        for table in self.typed.values():
+            table.rows.clear()  # the workbook has them now
+        return book
+
+
+def _usual_mark(path: Path) -> DecimalMark | None:
+    from researcher.ingest.readers.delimited import usual_mark
+
+    try:
+        return usual_mark(path.read_bytes()) if path.suffix.lower() in (".csv", ".tsv") else None
+    except OSError:
+        return None
 
 
 def candidates(
@@ -55,7 +88,7 @@ def candidates(
     """Every database, and the spreadsheets whose indexed text has at least half of the `wanted` terms."""
     for collection in collections:
         sheets = [
-            each for each in collection.cached(_spreadsheets) if not within or matches(each[0].file, within)
+            each for each in collection.cached(_spreadsheets) if not within or matches(each[0].path, within)
         ]
         probes = {d.id: [Count(term, frozenset([d.id])) for term in wanted - names] for d, names in sheets}
         counts = collection.counts(probe for each in probes.values() for probe in each)
@@ -65,7 +98,7 @@ def candidates(
                 yield Source(Path(document.path), document.file, collection.name)
     for name in settings.databases:
         path = settings.home / Path(name).expanduser()
-        if not within or matches(path.name, within):
+        if not within or matches(path.as_posix(), within):
             yield Source(path, path.name)
 
 

@@ -5,6 +5,7 @@ from researcher.tables.sql import Operation, Plan
 from researcher.tables.workbook import Cell, Rows
 
 _MOST_TOLD = 12
+_MOST_UNUSED = 3
 _TITLES: dict[Operation, str] = {
     "count": "number of rows",
     "distinct": "number of different values of {}",
@@ -14,14 +15,32 @@ _TITLES: dict[Operation, str] = {
 }
 
 
-def planned(plan: Plan, sql: str, found: Rows, table: str) -> str:
-    return _text(_planned_headline(plan, found, table), sql, found)
+def planned(plan: Plan, sql: str, found: Rows, table: str, unit: str) -> str:
+    return _text(_planned_headline(plan, found, table, unit), sql, found)
 
 
-def single_figure(plan: Plan, found: Rows) -> str | None:
+def refused(cause: str, table: str) -> str:
+    return f"No figure is given for {table}, because {cause}."
+
+
+def with_notes(text: str, notes: list[str]) -> str:
+    """They go in the first line, which is the answer, so that nothing is left out in silence."""
+    headline, gap, rest = text.partition("\n")
+    return " ".join([headline, *(f"{note[0].upper()}{note[1:]}." for note in notes)]) + gap + rest
+
+
+def together(texts: list[str], unused: list[str]) -> str:
+    """The results for the tables of one sheet."""
+    parts = [text.partition("\n") for text in texts]
+    text = "\n".join([" ".join(part[0] for part in parts), *(part[2] for part in parts if part[2])])
+    more = [f"{len(unused) - _MOST_UNUSED:,} more"] * (len(unused) > _MOST_UNUSED)
+    return with_notes(text, [f"not included: {'; '.join(unused[:_MOST_UNUSED] + more)}"] * bool(unused))
+
+
+def single_figure(plan: Plan, found: Rows, unit: str) -> str | None:
     """The result, where it is one sum, count or average."""
     is_single = plan.operation != "rows" and not plan.groups and found.rows and found.rows[0][0] is not None
-    return _figure(found.rows[0][0]) if is_single and (not plan.column or found.rows[0][-1]) else None
+    return _figure(found.rows[0][0], unit) if is_single and (not plan.column or found.rows[0][-1]) else None
 
 
 def written(sql: str, found: Rows, table: str) -> str:
@@ -34,7 +53,7 @@ def _text(headline: str, sql: str, found: Rows) -> str:
     return "\n".join([" ".join(headline.split()), " ".join(sql.split()), *lines, *more])
 
 
-def _planned_headline(plan: Plan, found: Rows, table: str) -> str:
+def _planned_headline(plan: Plan, found: Rows, table: str, unit: str) -> str:
     conditions = f" ({', '.join(each.said for each in plan.filters)})" if plan.filters else ""
     where = f"in {table}{conditions}"
     if plan.operation == "rows" and not plan.rank:
@@ -46,16 +65,16 @@ def _planned_headline(plan: Plan, found: Rows, table: str) -> str:
     if plan.operation == "rows":
         position = found.header.index(plan.column or "")
         told = [
-            f"{_figure(row[position])} ({record})"
+            f"{_figure(row[position], unit)} ({record})"
             for row, record in zip(found.rows, _records(found), strict=True)
         ]
         return f"The {plan.rank} {what} {where} is {_listed(found, told)}."
     width = len(plan.groups)
     if not width:
         rows = f", over {found.rows[0][1]:,} row{'s' * (found.rows[0][1] != 1)}" if plan.column else ""
-        return f"The {what} {where} is {_figure(found.rows[0][0])}{rows}."
+        return f"The {what} {where} is {_figure(found.rows[0][0], unit)}{rows}."
     told = [
-        f"{', '.join(_shown(c) or '(blank)' for c in row[:width])}: {_figure(row[width])}"
+        f"{', '.join(_shown(c) or '(blank)' for c in row[:width])}: {_figure(row[width], unit)}"
         for row in found.rows
     ]
     groups = " and ".join(label(group.name) for group in plan.groups)
@@ -79,10 +98,15 @@ def _listed(found: Rows, told: list[str]) -> str:
     return "; ".join([*told[:_MOST_TOLD], *more])
 
 
-def _figure(cell: Cell) -> str:
+def _figure(cell: Cell, unit: str = "") -> str:
     if not isinstance(cell, int | float):
         return _shown(cell)
-    return f"{cell:.4g}" if 0 < abs(cell) < 1 else f"{cell:,.2f}".removesuffix(".00")
+    size = abs(round(cell, 9))  # sums of floats miss nought by a hair
+    digits = f"{size:.4g}" if 0 < size < 1 else f"{size:,.2f}".removesuffix(".00")
+    sign = "-" * (cell < 0 < size)
+    if unit == "%" or unit.rstrip(".").isalpha():
+        return f"{sign}{digits}{' ' * (unit != '%')}{unit}"
+    return f"{sign}{unit}{digits}"
 
 
 def _shown(cell: Cell) -> str:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from researcher.core.document import Document, Paragraph
 from researcher.ingest.readers.grids import flattened, make_table
+from researcher.ingest.readers.merges import spanned, under, widened
 from researcher.ingest.readers.word.list_numbers import Numbering
 from researcher.ingest.readers.word.xml_parts import Element, Package, Styles, W, value
 from researcher.ingest.structure.marks import is_heading_like
@@ -26,6 +28,7 @@ _CHANGES = [W + tag for tag in ("ins", "del", "moveFrom", "moveTo")]
 _CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _NOTES = {f"{W}footnoteReference": "Footnote", f"{W}endnoteReference": "Endnote"}
 _ON = ("1", "true", "on")
+_CONTINUED = ("1", "continue")
 
 
 def read(data: bytes, name: str) -> Document:
@@ -127,15 +130,19 @@ class _Reader:
             yield from (block for row in cells for block in row[0][1])
             return
         grid: list[list[str]] = []
-        for row in cells:
-            line: list[str] = []
-            for cell, blocks in row:
-                continued = value(cell, "tcPr/vMerge") in ("1", "continue")
-                above = grid[-1][len(line) : len(line) + 1] if grid and continued else []
-                line += above or [flattened(blocks)]
-                line += [""] * (min(int(value(cell, "tcPr/gridSpan") or 1), 64) - 1)
+        for row, contents in zip(rows, cells, strict=True):
+            line = [""] * min(int(value(row, "trPr/gridBefore") or 0), 64)
+            for cell, blocks in contents:
+                own = widened(flattened(blocks), int(value(cell, "tcPr/gridSpan") or 1))
+                above = grid[-1][len(line) : len(line) + len(own)] if grid else []
+                if value(cell, "tcPr/vMerge") in _CONTINUED and not own[0]:
+                    own[: len(above)] = map(under, above)
+                elif value(cell, "tcPr/hMerge") in _CONTINUED and line and not own[0]:
+                    own = widened(spanned(line[-1]), len(own) + 1)[1:]
+                line += own
             grid.append(line)
-        yield from make_table(grid)
+        repeated = takewhile(lambda row: value(row, "trPr/tblHeader") in _ON, rows)
+        yield from make_table(grid, heading_rows=len(list(repeated)))
 
 
 def _within(parent: Element, *names: str) -> Iterator[Element]:

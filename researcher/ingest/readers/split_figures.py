@@ -1,0 +1,45 @@
+"""Filings line their digits up by setting "$", ")" and "%" in cells of their own. Put them back together."""
+
+import re
+from collections.abc import Sequence
+
+from researcher.ingest.readers.header_rows import Row
+from researcher.ingest.readers.merges import is_spanned_across
+from researcher.language.currencies import SIGN
+
+_OPENING = re.compile(rf"\(?{SIGN} ?\(?|\(")
+_CLOSING = re.compile(r"\) ?%?|% ?\)?")
+_TRAILING = re.compile(rf"{_CLOSING.pattern}|{SIGN}")
+_FIGURE = re.compile(rf"[-−–(]?(?:{SIGN})? ?[-−–(]?[\d.,' ]*\d\)?|(?:{SIGN})?[-–—]")
+
+
+def rejoined(rows: Sequence[Row]) -> list[Row]:
+    """Also makes one column of neighbours that only hold parts of one."""
+    grid = [list(row) for row in rows]
+    width = len(grid[0])
+    linked = {n for row in grid for n in range(1, width) if is_spanned_across(row[n])}  # to the one before
+    # Where a row ends in "€", each of them follows its figure.
+    trails = any(re.fullmatch(SIGN, next(filter(None, reversed(row)), "")) for row in grid)
+    for n in range(width - 1):
+        if not trails and _attach(grid, n, n + 1, _OPENING):
+            linked.add(n + 1)
+    for n in range(width - 1, 0, -1):
+        if _attach(grid, n, n - 1, _TRAILING if trails else _CLOSING):
+            linked.add(n)
+    columns: list[list[str]] = []
+    for n, column in enumerate(zip(*grid, strict=True)):
+        if n in linked and not any(a and b for a, b in zip(columns[-1], column, strict=True)):
+            columns[-1] = [b or a for a, b in zip(columns[-1], column, strict=True)]
+        elif any(column) or not columns:
+            columns.append(list(column))
+    return list(zip(*columns, strict=True))
+
+
+def _attach(grid: list[list[str]], at: int, to: int, sign: re.Pattern[str]) -> bool:
+    pairs = [row for row in grid if row[at] and row[to]]
+    if not all(sign.fullmatch(row[at]) for row in pairs):
+        return False  # a column in its own right, such as "Unit"
+    pairs = [row for row in pairs if _FIGURE.fullmatch(row[to])]
+    for row in pairs:
+        row[to], row[at] = row[min(at, to)] + row[max(at, to)], ""
+    return bool(pairs)
