@@ -114,7 +114,7 @@ def _structure(
     rows: list[list[str]], kinds: list[list[CellKind]], body: list[int], figures: dict[int, Figures]
 ) -> tuple[set[int], dict[int, Finding]]:
     """The rows that are only a heading or a note, and those that are or may be totals."""
-    if not figures or len(rows[0]) == 1:  # a lone column has no place for a total's label
+    if not figures:
         return set(), {}
     measures = [Measure(c, [each.values.get(row[c]) for row in rows]) for c, each in figures.items()]
     counted = [n for n in body if any(each.values[n] is not None for each in measures)]

@@ -28,10 +28,12 @@ class Shapes:
         counts = [Counter(column) for column in zip(*(kinds[n] for n in among), strict=True)]
         self._usual = [max(each, key=lambda kind: (each[kind], kind != "blank")) for each in counts]
         most = max(2, _RARE * len(among))
+        # Remarks, to the right of the figures, are often left empty.
+        end = max(n for n in range(len(counts)) if n not in labels)
         self._steady = [
             n
             for n, kind in enumerate(self._usual)
-            if kind != "blank" and len(among) - counts[n][kind] <= most
+            if kind != "blank" and len(among) - counts[n][kind] <= (most if n <= end else most // 2)
         ]
         self._texts = {column: Counter(rows[n][column] for n in among) for column in labels}
         self._loud = {
@@ -55,6 +57,9 @@ class Shapes:
             or (not labels and any(self._usual[c] != "blank" for c in self._labels))
         )
         return "bare" if is_odd == is_ordinary else "odd" if is_odd else "ordinary"
+
+    def has_label(self, n: int) -> bool:
+        return any(self._rows[n][c] for c in self._labels)
 
     def is_dated(self, n: int) -> bool:
         return "date" in self._kinds[n]

@@ -18,6 +18,8 @@ _DOUBTS = ("either", "off")
 _FURTHEST = 60  # starts that are tried for a row shaped like a total, which keeps the time linear
 # Odds against chance, as powers of ten.
 _SOME, _GOOD, _STRONG, _CERTAIN = 0.69, 1.7, 3.0, 5.0
+# How near a figure is to a sum that it misses, as a share.
+_ROUGHLY, _NEARLY, _ALMOST = 0.5, 0.88, 0.96
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,7 @@ class Finding:
 class _Walk:
     findings: dict[int, Finding] = field(default_factory=dict)
     totals: int = 0
+    is_opened: bool = False  # whether a total counts its first row
     is_closed: bool = False  # whether its last row is a total
 
 
@@ -48,9 +51,12 @@ def find_totals(
     found = dict(first.findings)
     rest = [n for n in reversed(order) if n not in found or found[n].verdict != "total"]
     second = finder.walk(rest)
-    if (far := second.findings.get(rest[-1])) and far.verdict == "total":
-        found = finder.walk([n for n in order if n != rest[-1]]).findings | {rest[-1]: far}
-    return found
+    if first.is_opened or not (far := second.findings.get(rest[-1])):
+        return found
+    if far.verdict == "total":
+        # It counts all the other rows, and so vouches for them.
+        found = {n: finding for n, finding in found.items() if finding.verdict == "total"}
+    return found | {rest[-1]: far}
 
 
 def _doubts(walk: _Walk) -> dict[int, Finding]:
@@ -63,6 +69,7 @@ class _Finder:
     ) -> None:
         self._measures, self._shapes, self._looks, self._headings = measures, shapes, looks, headings
         self._families = shapes.families()
+        self._top = min(looks, default=0)
 
     def walk(self, order: list[int]) -> _Walk:
         rows = [n for n in order if n not in self._headings]
@@ -106,6 +113,8 @@ class _Finder:
         walk, sums = _Walk(), RunningSums(self._measures)
         starts, outer = [0], 0  # where the open groups begin, and where the last total of totals ended
         uncovered: list[int] = []  # the rows since the last total
+        is_summed_up = False  # whether that was more than one group's
+        doubted: list[tuple[int, int]] = []  # the place in `sums` and the row
         for n in order:
             if n in self._headings:
                 starts += [sums.size] * (starts[-1] < sums.size)
@@ -123,15 +132,20 @@ class _Finder:
             if verdict:
                 walk.findings[n] = Finding(verdict, fit.agreeing if fit and fit.differing else ())
             if fit and verdict == "total":
-                walk.totals, walk.is_closed, uncovered = walk.totals + 1, is_last, []
+                walk.totals, walk.is_closed = walk.totals + 1, is_last
+                walk.is_opened |= fit.start == 0
+                uncovered, is_summed_up = [], not self._shapes.echoes(n)
+                while doubted and doubted[-1][0] >= fit.start:  # a total that counts a row vouches for it
+                    del walk.findings[doubted.pop()[1]]
                 outer = sums.size if fit.start < starts[-1] else outer
                 while starts and starts[-1] > fit.start:
                     starts.pop()
                 starts.append(sums.size)
             else:
+                doubted += [(sums.size, n)] * bool(verdict)
                 sums.add(n)
                 uncovered.append(n)
-        if walk.totals:  # what follows the last total may be worked out from it: a tax, a balance, an average
+        if is_summed_up:  # what follows may be worked out from it: a tax, a balance, an average
             for n in uncovered:
                 if self._looks[n] != "ordinary":
                     walk.findings.setdefault(n, Finding("off"))
@@ -142,11 +156,16 @@ class _Finder:
     ) -> Verdict | None:
         """Of a row that is the sum of a run. A natural run begins with the table, or with a group."""
         look, is_of_all = self._looks[n], is_last and fit.start == 0
-        if is_kin and fit.is_whole:  # a payment that settles the invoices above it has a date
+        if (
+            is_kin
+            and fit.is_whole
+            and (is_natural or fit.start == 1 or (fit.terms > 1 and fit.odds >= _GOOD))
+        ):
+            # A payment that settles the invoices above it has a date.
             return "either" if look == "ordinary" and self._shapes.is_dated(n) else "total"
         if look == "odd" and fit.is_whole:
             if fit.terms < 2:
-                return "total" if is_of_all else "either" if is_natural else None
+                return "total" if is_of_all else "either" if is_natural or self._shapes.echoes(n) else None
             return "total" if is_natural or fit.odds >= _GOOD or self._shapes.echoes(n) else "either"
         if fit.terms < 2:
             return None
@@ -173,17 +192,15 @@ class _Finder:
         near, terms = max(sums.nearness(n, start), sums.nearness(n, 0))
         if terms < 2:
             return None
+        is_foot = is_last and n != self._top  # a ranked list opens with a large figure anyway
         if look == "odd":
-            return (
-                "off"
-                if near >= (0.5 if is_last or self._shapes.echoes(n) else 0.8)
-                else "unlike"
-                if is_last
-                else None
-            )
-        return (
-            "off" if terms > 2 and near >= 0.85 else "unlike" if near >= (0.6 if terms > 2 else 0.9) else None
-        )
+            is_marked = is_last or self._shapes.echoes(n) or not self._shapes.has_label(n)
+            if near >= (_ROUGHLY if is_marked else _ALMOST):
+                return "off"
+            return "unlike" if is_marked else None
+        if terms > 2 and near >= (_NEARLY if is_foot else _ALMOST):
+            return "off"
+        return "unlike" if near >= (_ROUGHLY if terms > 2 and is_foot else _NEARLY) else None
 
 
 def _starts(natural: list[int], size: int, *, anywhere: bool) -> Iterator[int]:

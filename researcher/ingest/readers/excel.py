@@ -6,12 +6,13 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 import openpyxl
 from openpyxl.utils import range_boundaries
 
-from researcher.core.document import Document
+from researcher.core.document import Document, Table
 from researcher.ingest import limits
 from researcher.ingest.readers.grids import captioned
 from researcher.ingest.readers.merges import merge
@@ -26,6 +27,8 @@ _Format = Callable[[float, str], str]
 def read(data: bytes, name: str) -> Document:
     blocks: list[Block] = []
     for sheet, contents in _sheets(data, displayed):
+        if sum(isinstance(block, Table) for block in contents) == 1:  # the sheet's name is then its title
+            contents = [replace(b, caption="") if isinstance(b, Table) else b for b in contents]
         blocks += [Heading(sheet, 1), *captioned(contents, sheet)]
     document = build_document(blocks, name)
     document.title = name  # a sheet's name is seldom the workbook's subject

@@ -26,9 +26,9 @@ def has_figures(row: Row) -> bool:
 
 def value_columns(rows: Sequence[Row]) -> dict[int, str]:
     """Those that hold mostly figures or mostly dates, each with which."""
-    found = {}
+    found: dict[int, str] = {}
     for n, column in enumerate(zip(*rows, strict=True)):
-        kinds = [kind for kind in map(kind_of, column) if kind != "blank"]
+        kinds: list[str] = [kind for kind in map(kind_of, column) if kind != "blank"]
         for kind in VALUES:
             if kinds and 2 * kinds.count(kind) >= len(kinds):
                 found[n] = kind
@@ -47,6 +47,8 @@ def belong_together(upper: Row, lower: Row) -> bool:
     """Whether a row above the header is a part of it, and not a title."""
     if not any(upper[1:]):
         return False
+    if len(upper) > 2 and lower[-1] and not any(map(spanned, upper[1:-1])):
+        return False  # a period, set flush right, is the whole table's
     names = [cell for cell in lower if cell]
     return (
         any(map(is_spanned_across, upper[2:]))

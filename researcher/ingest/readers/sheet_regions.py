@@ -64,10 +64,10 @@ def _are_apart(left: list[Row], right: list[Row]) -> bool:
 
 def _stacked(rows: list[Row]) -> Iterator[list[Row]]:
     start = 0
-    table: list[Row] = []  # the rows since `start` that have several cells
+    table: list[Row] = []  # the rows since `start` that are neither empty nor a line of text
     last = -1  # where the last of them is
     for n, row in enumerate(rows):
-        if filled(row) < 2:
+        if filled(row) < 2 and not (table and any(row[1:]) and kind_of("".join(row)) == "figure"):
             continue
         between = rows[last + 1 : n]
         if len(table) > 1 and _opens_a_table(rows, n, table, between):

@@ -21,10 +21,10 @@ def rejoined(rows: Sequence[Row]) -> list[Row]:
     # Where a row ends in "€", each of them follows its figure.
     trails = any(re.fullmatch(SIGN, next(filter(None, reversed(row)), "")) for row in grid)
     for n in range(width - 1):
-        if not trails and _attach(grid, n, n + 1, _OPENING):
+        if not trails and _attach(grid, n, 1, _OPENING):
             linked.add(n + 1)
     for n in range(width - 1, 0, -1):
-        if _attach(grid, n, n - 1, _TRAILING if trails else _CLOSING):
+        if _attach(grid, n, -1, _TRAILING if trails else _CLOSING):
             linked.add(n)
     columns: list[list[str]] = []
     for n, column in enumerate(zip(*grid, strict=True)):
@@ -35,11 +35,15 @@ def rejoined(rows: Sequence[Row]) -> list[Row]:
     return list(zip(*columns, strict=True))
 
 
-def _attach(grid: list[list[str]], at: int, to: int, sign: re.Pattern[str]) -> bool:
-    pairs = [row for row in grid if row[at] and row[to]]
-    if not all(sign.fullmatch(row[at]) for row in pairs):
+def _attach(grid: list[list[str]], at: int, step: int, sign: re.Pattern[str]) -> bool:
+    """Move a column's signs to the figures on one side of them."""
+    if not all(sign.fullmatch(row[at]) for row in grid if row[at] and row[at + step]):
         return False  # a column in its own right, such as "Unit"
-    pairs = [row for row in pairs if _FIGURE.fullmatch(row[to])]
-    for row in pairs:
-        row[to], row[at] = row[min(at, to)] + row[max(at, to)], ""
-    return bool(pairs)
+    has_moved = False
+    for row in (row for row in grid if sign.fullmatch(row[at])):
+        to = at + step
+        while 0 < to < len(row) - 1 and is_spanned_across(row[to]):
+            to += step
+        if _FIGURE.fullmatch(row[to]):
+            row[to], row[at], has_moved = row[min(at, to)] + row[max(at, to)], "", True
+    return has_moved

@@ -68,8 +68,8 @@ class OpenSource:
         for name, (sheet, table) in zip(unique_names(names), found, strict=True):
             self.typed[name], self.sheet_of[name] = typed(table, mark), sheet
         book = Workbook.of_tables([(name, table.header, table.rows) for name, table in self.typed.items()])
-        for table in self.typed.values():
-            table.rows.clear()  # the workbook has them now
+        for each in self.typed.values():
+            each.rows.clear()  # the workbook has them now
         return book
 
 
