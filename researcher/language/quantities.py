@@ -76,6 +76,7 @@ _CELL = re.compile(
     rf"(?:\s?(?P<scale>{SCALE}))?\)?(?P<behind>[-−–])?"
     rf"\s?(?P<after>{_MARK}|[A-Z]{{3}}|{currencies.NAME})?\)?(?P<last>[-−–])?"
 )
+_EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,20})?[Ee][-+]\d\d?")  # "1E5" is as likely a code
 _RUN = re.compile(RUN)
 _PLAINLY_SCALED = re.compile(rf"[\s-]{_SCALE}|(?:{'|'.join(_SHORT_SCALES)})\b", re.IGNORECASE)
 
@@ -94,7 +95,8 @@ def find_quantities(text: str) -> list[Quantity]:
 def read_figure(cell: str, mark: DecimalMark | None = None) -> Quantity | None:
     """The figure in digits that is the whole of a cell. `mark` is its column's decimal mark."""
     if not (match := _CELL.fullmatch(cell)):
-        return None
+        plain = _without_exponent(cell)
+        return None if plain is None else Quantity("number", plain, "", 0, len(cell))
     beside = [each for each in (match["before"], match["after"]) if each]
     units = {currency_of(each) for each in beside}
     is_money = any(map(currencies.is_currency, beside))
@@ -111,12 +113,18 @@ def read_figure(cell: str, mark: DecimalMark | None = None) -> Quantity | None:
 
 def digits_of(cell: str) -> str | None:
     """As they are written, if the whole cell has the shape of a figure."""
-    return _digits(match) if (match := _CELL.fullmatch(cell)) else None
+    if match := _CELL.fullmatch(cell):
+        return _digits(match)
+    return None if (plain := _without_exponent(cell)) is None else str(abs(int(plain)))
 
 
 def unit_as_written(cell: str) -> str:
     """The currency or other mark beside a cell's figure."""
     return (match["before"] or match["after"] or "") if (match := _CELL.fullmatch(cell)) else ""
+
+
+def _without_exponent(cell: str) -> Decimal | None:
+    return Decimal(cell.replace(",", ".")) if _EXPONENT.fullmatch(cell) else None
 
 
 def _digits(cell: re.Match[str]) -> str:

@@ -55,12 +55,12 @@ class TypedTable:
 
 def typed(table: Table, usual_mark: DecimalMark | None = None) -> TypedTable:
     """`usual_mark` is the decimal mark that the file's format suggests."""
-    result = TypedTable(unique_names(table.header))
-    width = len(result.header)
+    width = len(table.header) or max(map(len, table.rows), default=0)
+    result = TypedTable(unique_names(table.header or [""] * width))
     rows = [[cell.strip() for cell in row[:width]] + [""] * (width - len(row)) for row in table.rows]
     known = {cell: kind_of(cell) for cell in {cell for row in rows for cell in row}}
     kinds = [[known[cell] for cell in row] for row in rows]
-    names = [name.strip().casefold() for name in table.header]
+    names = [name.strip().casefold() for name in table.header] or [""]
     repeats = {
         n
         for n, row in enumerate(rows)
@@ -80,7 +80,7 @@ def typed(table: Table, usual_mark: DecimalMark | None = None) -> TypedTable:
     ]
     result.rows.extend(zip(*columns, strict=True))
     _tell(result, rows, findings, sorted(unlisted), len(repeats))
-    if kept and width and not names[-1]:
+    if any(names) and not names[-1]:
         _check_for_split_figures(result, kept)
     return result
 

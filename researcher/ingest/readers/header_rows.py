@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from researcher.ingest.readers.merges import Covered, is_spanned_across, spanned
 from researcher.language.cell_kinds import VALUES, kind_of
+from researcher.language.currencies import is_currency
 from researcher.language.dates import YEAR
 
 Row = tuple[str, ...]
@@ -41,6 +42,13 @@ def names_values(row: Row, columns: dict[int, str]) -> bool:
     if ("date", "date") in kinds or (("figure", "figure") in kinds and has_figures(row)):
         return False
     return any(kind != "blank" for kind, _ in kinds)
+
+
+def has_stand_ins(row: Row, columns: dict[int, str]) -> bool:
+    """Whether its words for figures are set unlike its label, as "TBC" and "?" are."""
+    words = [row[n] for n in columns if row[n]]
+    are_terse = all(kind_of(w) == "words" and w == w.upper() and not is_currency(w) for w in words)
+    return bool(words) and are_terse and row[0] != row[0].upper()
 
 
 def belong_together(upper: Row, lower: Row) -> bool:

@@ -9,6 +9,7 @@ from researcher.ingest.readers.header_rows import (
     Row,
     filled,
     has_figures,
+    has_stand_ins,
     names_values,
     value_columns,
 )
@@ -94,7 +95,8 @@ def _opens_a_table(rows: list[Row], at: int, table: list[Row], between: list[Row
         return bool(between) and names_values(row, value_columns(below))
     if "figure" not in map(kind_of, above[-1]) and len(table) <= MOST_TIERS and not between:
         return False  # still in the header
-    if row[0] and row not in opening and any(line[0] == row[0] for line in above):
+    is_known = row[0] and any(line[0] == row[0] for line in above)
+    if row not in opening and (is_known or (has_stand_ins(row, values) and not any(map(any, between)))):
         return False  # a row like those above, with a word for its figure
     own = value_columns(below)
     return names_values(row, own or values) and (bool(own) or all(row[n] for n in values))

@@ -11,9 +11,11 @@ from researcher.ingest.readers.header_rows import (
     belong_together,
     filled,
     folded,
+    has_stand_ins,
     names_values,
     value_columns,
 )
+from researcher.ingest.readers.merges import is_spanned_across
 from researcher.ingest.readers.sheet_regions import regions
 from researcher.ingest.structure.tree import Block, Verbatim
 from researcher.language.cell_kinds import kind_of
@@ -61,6 +63,9 @@ def _header(rows: list[Row], after_gap: set[int]) -> tuple[int, int]:
     bottom = None
     for n, row in enumerate(rows[: first + _OPENING]):
         if usual > 1 and names_values(row, values) and (counts[n] > 1 or not row[0]):
+            is_under_a_header = bottom is not None and counts[bottom] >= counts[n] and n not in after_gap
+            if is_under_a_header and has_stand_ins(row, values):
+                continue
             if bottom is None or not _is_record(row, rows[bottom], rows[n + 1 : n + _OPENING]):
                 bottom = n
         elif bottom is not None and any(kind_of(row[k]) == kind for k, kind in values.items()):
@@ -76,7 +81,10 @@ def _header(rows: list[Row], after_gap: set[int]) -> tuple[int, int]:
 def _top(rows: list[Row], bottom: int, after_gap: set[int]) -> int:
     top = bottom
     while top and top not in after_gap and bottom - top < MOST_TIERS:
-        if not belong_together(rows[top - 1], folded(rows[top : bottom + 1])):
+        upper, below = rows[top - 1], rows[top : top + _OPENING]
+        overhangs = any(cell and not any(row[n] for row in below) for n, cell in enumerate(upper))
+        is_merged = any(map(is_spanned_across, upper))
+        if (overhangs and not is_merged) or not belong_together(upper, folded(rows[top : bottom + 1])):
             break
         top -= 1
     return top
