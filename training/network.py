@@ -12,7 +12,7 @@ from torch.nn import functional
 
 Framed = tuple[Any, int]  # a sequence of tokens, and where its second text begins
 Dense = tuple[Tensor, ...]  # whole-number weights, the same transposed, their scales, the bias, down and up
-_HEADS = 12
+_HEADS, _DROPOUT = 12, 0.1
 _REPORT = 20  # steps
 # Without the instructions for them, bytes and half floats are many times slower than plain floats.
 _IS_NARROW = torch.cpu._is_avx512_bf16_supported()
@@ -134,16 +134,67 @@ class Network(nn.Module):
 
     def save(self, file: Path) -> None:
         """In the form that `researcher.models.adapting` reads."""
-        found = {name: value.detach().numpy() for name, value in self.head.items()}
+        found = {name: value.detach().cpu().numpy() for name, value in self.head.items()}
         for side, matrices in {"down": self.down, "up": self.up}.items():
-            for n, matrix in enumerate(each.detach().numpy() for each in matrices):
+            for n, matrix in enumerate(each.detach().cpu().numpy() for each in matrices):
                 scale = np.abs(matrix).max(axis=int(side == "up"), keepdims=True) / 127 + 1e-12
                 found |= {f"{side}{n}": np.round(matrix / scale).astype(np.int8), f"{side}{n}.scale": scale}
         np.savez(file, **found)
 
 
+class PaddedNetwork(Network):
+    """On a GPU it runs a whole batch at a time, in half floats."""
+
+    def __init__(self, base: Base, rank: int) -> None:
+        super().__init__(base, rank)
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.fixed = {name: value.to(self.device) for name, value in self.fixed.items()}
+        self._frozen = [(each[0] * each[2]).to(self.device) for each in self._dense]
+
+    def padded(self, framed: Sequence[Framed]) -> Tensor:
+        if self.device == "cpu":
+            states = self.states(framed)[0].split([len(ids) for ids, _ in framed])
+            return nn.utils.rnn.pad_sequence(states, batch_first=True)
+        fixed, ids = (
+            self.fixed,
+            np.zeros((len(framed), -(-max(len(x) for x, _ in framed) // 16) * 16), np.int64),
+        )
+        for row, (own, _) in zip(ids, framed, strict=True):
+            row[: len(own)] = own
+        lengths, seconds = torch.tensor([(len(x), second) for x, second in framed], device=self.device).T
+        positions = torch.arange(ids.shape[1], device=self.device)
+        types = (positions >= seconds[:, None]) * self._second_type
+        state = fixed["words"][torch.from_numpy(ids).to(self.device)] + fixed["positions"][positions]
+        state = _norm(state + fixed["types"][types], (fixed["gain"], fixed["shift"]), self._epsilon)
+        with torch.autocast(self.device, torch.bfloat16):
+            for layer in range(len(self._frozen) // 6):
+                state = self._layer(layer, state, (positions < lengths[:, None])[:, None, None])
+        return state.float()
+
+    def _layer(self, layer: int, state: Tensor, mask: Tensor) -> Tensor:
+        def dense(n: int, rows: Tensor) -> Tensor:
+            n += 6 * layer
+            return functional.linear(
+                rows, (self._frozen[n] + self.down[n] @ self.up[n]).T, self.fixed[f"b{n}"]
+            )
+
+        def added(n: int, rows: Tensor) -> Tensor:
+            norm = self.fixed[f"gain{2 * layer + n}"], self.fixed[f"shift{2 * layer + n}"]
+            return _norm(state + functional.dropout(rows, _DROPOUT), norm, self._epsilon)
+
+        queries, keys, values = (dense(n, state).unflatten(2, (_HEADS, -1)).transpose(1, 2) for n in range(3))
+        attended = functional.scaled_dot_product_attention(queries, keys, values, mask)
+        state = added(0, dense(3, attended.transpose(1, 2).flatten(2)))
+        return added(1, dense(5, functional.gelu(dense(4, state))))
+
+
 def descend(
-    network: Network, batches: Sequence[Any], rate: float, loss: Callable[[Any], Tensor], file: Path
+    network: Network,
+    batches: Sequence[Any],
+    rate: float,
+    loss: Callable[[Any], Tensor],
+    file: Path,
+    every: int = _REPORT,
 ) -> None:
     """The rate rises for the first twentieth of the steps, and then falls to nothing."""
     if file.exists():
@@ -160,8 +211,6 @@ def descend(
         optimiser.step()
         schedule.step()
         losses.append(lost.item())
-        if step % _REPORT == 0 or step == steps:
-            print(
-                f"{time.strftime('%X')} step {step} of {steps}: {np.mean(losses[-_REPORT:]):.3f}", flush=True
-            )
+        if step % every == 0 or step == steps:
+            print(f"{time.strftime('%X')} step {step} of {steps}: {np.mean(losses[-every:]):.3f}", flush=True)
             network.save(file)

@@ -81,6 +81,7 @@ class Row:
         answerer, question = self._answerer, query.question
         reader = Reader.of(answerer.encoders, answerer.timeline, report)
         ids = {self._document.id, *self._contract.amendments}
+        reckoner = replace(answerer.reckoner(reader), among=ids)
 
         @cache
         def nearest() -> list[Evidence]:
@@ -88,7 +89,7 @@ class Row:
 
         def generally(also: Sequence[Evidence]) -> Finding:
             for evidence in self._widening(nearest(), also, ids, query):
-                found = next(iter(find(reader, question, evidence, by_kind=False)), Finding())
+                found = next(iter(find(reader, question, evidence, None, reckoner, by_kind=False)), Finding())
                 if found.lines:
                     return found
             chance = max(0.0, 1 - sum(found.chances.values()))

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from researcher.answer.chains import Further, followed
 from researcher.answer.contracts.choosing import with_its_kind
+from researcher.answer.figures.choosing import Reckoner
 from researcher.answer.finding import Finding
 from researcher.answer.read import Reader
 from researcher.clauses.topics import topic_of
@@ -23,6 +24,7 @@ def find(
     question: Question,
     evidence: Sequence[Evidence],
     onward: Further | None = None,
+    reckoner: Reckoner | None = None,
     *,
     in_part: bool = False,
     by_kind: bool = True,
@@ -43,6 +45,10 @@ def find(
     sides = [
         list(side) for _, side in groupby(sorted(evidence, key=lambda e: (side_of(e), -e.score)), side_of)
     ]
+    # One sum may have a side for each of its operands.
+    own = [source for source in evidence if source.kind != "web"]
+    if reckoner and len({source.side for source in own}) > 1 and (whole := reckoner.sum_for(question, own)):
+        findings, sides = [whole], [side for side in sides if side[0].kind == "web"]
     for side in sides:
         asked = question.part(next((source.asked for source in side if source.asked), None))
         is_part = (in_part and side[0].kind != "web") or (question.is_comparison and len(sides) > 1)
@@ -59,8 +65,13 @@ def find(
             if by_kind and side[0].kind != "web" and not asked.references
             else None
         )
+        read = partial(generally, ())
+        if topic and not topic.is_of_many:
+            read = partial(with_its_kind, reader, topic, side, generally)
         found = (
-            with_its_kind(reader, topic, side, generally) if topic and not topic.is_of_many else generally(())
+            reckoner.answer(asked, side, read)
+            if reckoner and side[0].kind != "web" and not section
+            else read()
         )
         findings.append(found if found.lines or not section else section)
     return findings

@@ -31,7 +31,12 @@ class Finding:
     result: Statement | None = None  # what was computed from the lines
     working: Sequence[Statement] = ()  # the steps to that
     unstated_in: str | None = None  # the file that was read whole, and has no such clause
+    why_not: str = ""  # the figure that is missing, or what stops the sum
     nearest: Sequence[Line] = ()  # what came closest there
+
+    @property
+    def is_computed(self) -> bool:
+        return bool(self.working) or any(line.source.kind == "table" for line in self.lines)
 
     @property
     def is_from_the_web(self) -> bool:

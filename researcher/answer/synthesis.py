@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
+from pathlib import Path
 
 from researcher.answer.chains import Further
 from researcher.answer.citation_marks import defused
 from researcher.answer.cite import quoted
+from researcher.answer.figures.choosing import Reckoner
 from researcher.answer.find import find
 from researcher.answer.finding import Finding
 from researcher.answer.proposing import next_question
@@ -23,6 +26,7 @@ from researcher.models.encoders import Encoders
 from researcher.retrieval.locating import located
 from researcher.retrieval.timeline import Timeline
 from researcher.tables.calculator import calculated
+from researcher.tables.formulas.measures import measures_for
 
 GetModel = Callable[[], ChatModel | None]
 _CLOSEST = 3
@@ -49,6 +53,11 @@ class Answerer:
     timeline: Timeline
     get_model: GetModel
     room: int  # the characters of evidence that a chat model is given
+    home: Path | None = None  # the workspace, for its own measures
+    as_of: date | None = None
+
+    def reckoner(self, reader: Reader) -> Reckoner:
+        return Reckoner(reader, measures_for(self.home), self.get_model, self.as_of)
 
     def synthesize(
         self,
@@ -70,7 +79,8 @@ class Answerer:
             return next_question(model, asked, lines, report) if model else None
 
         further = Further(search, propose) if search else None
-        findings = find(reader, question, evidence, further, in_part=in_part) if reader else []
+        reckoner = self.reckoner(reader) if reader and not aside else None
+        findings = find(reader, question, evidence, further, reckoner, in_part=in_part) if reader else []
         if ask_each and len(findings) == 1 and findings[0].is_spread and (items := ask_each()):
             return self.synthesize(question, [*evidence, *items], report)
         return self.from_findings(question, reader, findings, evidence, report, aside=aside)
@@ -96,7 +106,7 @@ class Answerer:
             remarks = [each for each in remarks if not each.coverage]  # a sheet's rows stand in for that list
         said = [each.text for each in remarks]
         if any(finding.lines for finding in findings):
-            draft = quoted(self.timeline, findings, said)
+            draft = quoted(self.timeline, findings, [*(x.why_not for x in findings if x.why_not), *said])
         else:
             draft = self._refusal(findings, said)
         draft = replace(draft, coverage=next((each.coverage for each in remarks if each.coverage), None))
@@ -104,7 +114,7 @@ class Answerer:
         if (
             reader
             and findings
-            and not any(each.is_list or each.result for each in findings)
+            and not any(each.is_list or each.is_computed for each in findings)
             and all(source.role != "result" for source in evidence)
             and (model := self.get_model())
         ):
@@ -142,7 +152,7 @@ class Answerer:
         chances = [each.confidence or 0 for each in unstated if len(unstated) == len(findings)]
         return Draft(
             status="not_found",
-            text=" ".join([*said, *remarks]),
+            text=" ".join([*said, *(defused(x.why_not) for x in findings if x.why_not), *remarks]),
             confidence=round(min(chances), 3) if chances else None,
             closest=self._closest(findings),
         )

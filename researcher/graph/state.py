@@ -92,8 +92,9 @@ class Run:
         return Resolver(self.guard, search, lambda: self.model("fast"), self.report)
 
     def answerer(self, question: Question, tier: Tier = "standard") -> Answerer:
-        timeline = self.timeline(question)
-        return Answerer(self.encoders, timeline, lambda: self.model(tier), self.settings.evidence_chars)
+        timeline, room = self.timeline(question), self.settings.evidence_chars
+        home, as_of = self.settings.home, self.options.as_of
+        return Answerer(self.encoders, timeline, lambda: self.model(tier), room, home, as_of)
 
     def model(self, tier: Tier = "standard", pinned: str | None = None) -> ChatModel | None:
         return (

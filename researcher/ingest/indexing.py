@@ -30,7 +30,7 @@ from researcher.store.records import Change, FileRecord, Move, Prepared, Update
 if TYPE_CHECKING:
     from researcher.models.encoders import Encoders
 
-_READING = 3  # raise it when files are read or cut differently, and the next run reads them all again
+_READING = 4  # raise it when files are read or cut differently, and the next run reads them all again
 _MOST_WORKERS = 4
 
 

@@ -10,6 +10,7 @@ from types import ModuleType
 from researcher.core.document import Document, Table
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
+from researcher.language.digits import DecimalMark
 
 # Each module under `readers` has `read(data, name)`.
 _READERS = {
@@ -29,7 +30,7 @@ _READERS = {
     ".xlsm": "excel",
     ".pptx": "slides",
     ".odt": "opendocument",
-    ".rtf": "rtf",
+    ".rtf": "rtf.rtf_file",
     ".epub": "epub",
     ".eml": "mail",
     ".msg": "outlook",
@@ -65,6 +66,13 @@ def read_tables(path: Path) -> list[tuple[str, Table]]:
     with _reader(path.suffix.lower(), data) as reader:
         sheets = reader.read_sheets(data, path.stem)
     return [(name, block) for name, blocks in sheets for block in blocks if isinstance(block, Table)]
+
+
+def usual_mark(path: Path) -> DecimalMark | None:
+    """The decimal mark that a spreadsheet's format suggests."""
+    from researcher.ingest.readers import delimited
+
+    return delimited.usual_mark(_load(path)) if _READERS.get(path.suffix.lower()) == "delimited" else None
 
 
 def _load(path: Path) -> bytes:

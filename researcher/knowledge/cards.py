@@ -40,7 +40,16 @@ def embedding_text(title: str, passage: Passage) -> str:
     """The passage under its title and nearest headings, which its own words often leave unsaid."""
     context = dict.fromkeys([title, *passage.headings[-2:]])
     lines = [line[:_CONTEXT_CHARS] for line in context if not passage.text.startswith(line)]
-    return "\n".join([*lines, passage.text])
+    return "\n".join([*lines, _without_figures(passage.text) if passage.kind == "table" else passage.text])
+
+
+def _without_figures(table: str) -> str:
+    """Rows of digits cost the embedder many tokens, and tell it little."""
+    header, *rows = table.split("\n")
+    labels = (
+        [x for n, x in enumerate(row.split(" | ")) if not n or any(map(str.isalpha, x))] for row in rows
+    )
+    return "\n".join([header, *map(" | ".join, labels)])
 
 
 def _usual_names(text: str, named: Iterable[str]) -> list[str]:

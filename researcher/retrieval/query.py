@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Self
 
 from researcher.core.settings import Settings
@@ -17,6 +18,7 @@ class Query:
     within: tuple[str, ...] = ()  # globs: a hard scope
     as_of: date | None = None
     mmr: bool = True  # whether a passage that adds something is preferred
+    home: Path | None = None  # the workspace, for its own measures
 
     @classmethod
     def of(
@@ -27,7 +29,8 @@ class Query:
         as_of: date | None = None,
         k: int | None = None,
     ) -> Self:
-        return cls(question, k or settings.top_k, tuple(within), as_of, settings.search_type == "mmr")
+        mmr = settings.search_type == "mmr"
+        return cls(question, k or settings.top_k, tuple(within), as_of, mmr, settings.home)
 
     @property
     def text(self) -> str:

@@ -11,6 +11,7 @@ from researcher.language.questions import ASKING, Question
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
 from researcher.retrieval import hops, in_force, sections
+from researcher.retrieval.figures.signal import with_operands
 from researcher.retrieval.fusion import fuse
 from researcher.retrieval.hits import Hit, best_first
 from researcher.retrieval.kinds import with_clauses
@@ -70,6 +71,7 @@ def _ranked(
     elif ranked:
         ranked = with_clauses(encoders, collection, query.question, ranked)
         ranked = hops.follow(encoders, collection, query.question, ranked, allowed)
+        ranked = with_operands(encoders, collection, query, ranked, allowed)
     return in_force.dated(collection, ranked, query.day.isoformat(), allowed)
 
 

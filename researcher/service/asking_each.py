@@ -62,9 +62,8 @@ def answer_each(
             current_call().check()
             if (day := each.query.day) not in row:  # a question may name a day of its own
                 timeline = Timeline(collections, day.isoformat(), options.within)
-                answerer = Answerer(
-                    resources.encoders, timeline, lambda: model, resources.settings.evidence_chars
-                )
+                room, home = resources.settings.evidence_chars, resources.settings.home
+                answerer = Answerer(resources.encoders, timeline, lambda: model, room, home, options.as_of)
                 row[day] = Row(answerer, collection, document)
             step = Reporter(recorder := Recorder(report.listener))
             draft = row[day].cell(each, step)

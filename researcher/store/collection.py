@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
-from researcher.core.document import Section
+from researcher.core.document import PlacedTable, Section
 from researcher.core.evidence import Evidence
 from researcher.store.interface import CollectionStore
 from researcher.store.probes import Count, Keywords, Near, Ranking
@@ -53,6 +53,7 @@ class Collection:
         self._catalogue: Catalogue | None = None
         self._passages = _Memo(store.passages)
         self.sections: _Memo[int, list[Section]] = _Memo(store.sections)
+        self.tables: _Memo[int, list[PlacedTable]] = _Memo(store.tables)
         self.cards: _Memo[int, Card] = _Memo(store.cards)
         self.card_holders: _Memo[str, set[int]] = _Memo(store.card_holders)
         self.counts = _Memo[Count, int](lambda new: dict(zip(new, store.count(new), strict=True)))

@@ -8,7 +8,7 @@ from itertools import groupby
 from researcher.core.document import Paragraph, Table
 from researcher.core.events import Reporter
 from researcher.core.settings import Settings
-from researcher.ingest.readers.grids import make_table
+from researcher.ingest.readers.grids.tables import make_table
 from researcher.ingest.readers.html import article_blocks
 from researcher.ingest.structure.flat_text import table_text
 from researcher.net.addresses import shown

@@ -13,8 +13,8 @@ from researcher.language.dates import find_dates, find_periods, read_day, years_
 from researcher.language.names import find_names
 from researcher.language.quantities import find_quantities, read_figure
 from researcher.language.question_parts import names_in
-from researcher.specialists.tables.ranges import cut_bounds, cut_periods
-from researcher.tables.column_types import typed
+from researcher.tables.records.column_types import typed
+from researcher.tables.records.ranges import cut_bounds, cut_periods
 
 TODAY = date(2026, 1, 20)
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from researcher.language.words import terms
 from researcher.specialists.tables.unexplained import Word, Wording
-from researcher.tables.sql import Filter
-from researcher.tables.workbook import Column, Sheet
+from researcher.tables.records.sql import Filter
+from researcher.tables.records.telling import label
+from researcher.tables.records.workbook import Column, Sheet
 
 _NEGATION = re.compile(
     r"\b(?:not|non|\w+n t|except|excluding|without|other than)(?: (?:yet|been|for|in|from|by))*$"
@@ -84,10 +85,6 @@ def filters_of(picks: list[Pick]) -> list[Filter]:
         )
         for (column, negated), same in grouped.items()
     ]
-
-
-def label(column: str) -> str:
-    return column.replace("_", " ")
 
 
 def _pick(wording: Wording, column: Column, values: tuple[str, ...], run: list[Word]) -> Pick:

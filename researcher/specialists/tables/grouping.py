@@ -2,11 +2,10 @@
 
 import re
 
-from researcher.language.words import terms
 from researcher.specialists.tables import cues
 from researcher.specialists.tables.matching import Reading
 from researcher.specialists.tables.unexplained import Word
-from researcher.tables.sql import Filter, Group, Period
+from researcher.tables.records.sql import Filter, Group, Period
 
 _PERIODS: tuple[Period, ...] = ("month", "quarter", "year")
 _PER = ("by", "per", "each", "every")
@@ -43,14 +42,6 @@ def ranked(reading: Reading, ranking: list[Word]) -> list[Group]:
         if asked and mention.column not in reading.table.measures:
             return [Group(mention.column.name)]
     return _periods(reading, _ASKING)
-
-
-def currencies(reading: Reading, filters: list[Filter], groups: list[Group]) -> list[Group]:
-    """Amounts in different currencies are never added together."""
-    fixed = {each.column for each in filters if each.operator == "is" and len(each.values) == 1}
-    fixed |= {group.column for group in groups}
-    mixed = (c for c in reading.table.sheet.columns if len(c.values) > 1 and c.name not in fixed)
-    return [Group(c.name) for c in mixed if reading.table.names[c.name][:1] == terms("currency")]
 
 
 def _periods(reading: Reading, after: tuple[str, ...]) -> list[Group]:

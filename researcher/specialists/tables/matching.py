@@ -7,11 +7,12 @@ from datetime import date
 from researcher.language.dates import YEAR
 from researcher.language.words import terms
 from researcher.specialists.tables import cues
-from researcher.specialists.tables.cell_filters import Values, label
-from researcher.specialists.tables.ranges import cut_bounds, cut_periods
+from researcher.specialists.tables.cell_filters import Values
 from researcher.specialists.tables.unexplained import Word, Wording, name_terms, spaced
-from researcher.tables.sql import Filter
-from researcher.tables.workbook import Column, Sheet
+from researcher.tables.records.ranges import cut_bounds, cut_periods
+from researcher.tables.records.sql import Filter
+from researcher.tables.records.telling import label
+from researcher.tables.records.workbook import Column, Sheet
 
 FILLER = set(terms(cues.FILLER))
 _LABELS = set(terms("id number nr code year month quarter week zip postcode phone"))  # not for adding up

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from researcher.core.events import Reporter
-from researcher.tables.sql import schema_for
-from researcher.tables.workbook import QueryFailed, Rows, Sheet, Workbook
+from researcher.tables.records.sql import schema_for
+from researcher.tables.records.workbook import QueryFailed, Rows, Sheet, Workbook
 
 if TYPE_CHECKING:
     from researcher.models.chat import ChatModel

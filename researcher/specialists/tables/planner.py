@@ -7,12 +7,13 @@ cell's value or by the grammar of a sum. A word left over may be a condition, so
 from researcher.language.quantities import find_quantities
 from researcher.language.words import terms, words
 from researcher.specialists.tables import cues, grouping
-from researcher.specialists.tables.cell_filters import filters_of, label
+from researcher.specialists.tables.cell_filters import filters_of
 from researcher.specialists.tables.matching import Reading
-from researcher.specialists.tables.ranges import Bound
 from researcher.specialists.tables.unexplained import Word
-from researcher.tables.sql import Filter, Group, Operation, Plan, Rank
-from researcher.tables.workbook import Column
+from researcher.tables.records.ranges import Bound
+from researcher.tables.records.sql import Filter, Group, Operation, Plan, Rank, currencies
+from researcher.tables.records.telling import label
+from researcher.tables.records.workbook import Column
 
 _TOTAL_NAMES = set(terms("amount total"))
 _MONEY_NAMES = _TOTAL_NAMES | set(terms("cost value spend price revenue sales salary fee eur usd gbp chf"))
@@ -41,7 +42,7 @@ def plan_for(reading: Reading) -> Plan | None:
     except _NoPlan:
         return None
     if operation in ("sum", "average") or (ranks and column in reading.table.measures):
-        mixed = grouping.currencies(reading, filters, groups)
+        mixed = currencies(reading.table.sheet, filters, groups)
         if mixed and ranks:
             return None
         groups += mixed

@@ -6,7 +6,7 @@ from datetime import date
 
 from researcher.language.dates import YEAR, Dated, find_dates, find_periods
 from researcher.language.quantities import find_quantities
-from researcher.tables.sql import Filter, Operator
+from researcher.tables.records.sql import Filter, Operator
 
 _SIDE = re.compile(r"\b(before|after|since|until|up to|from|between|to|through)\s+$", re.IGNORECASE)
 # An ISO prefix sorts before its own days, and the same prefix with "~" after them.

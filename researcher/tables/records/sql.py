@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from researcher.tables.workbook import Sheet, identifier, literal
+from researcher.language.currencies import is_currency
+from researcher.tables.records.workbook import Sheet, identifier, literal
 
 # "rows" lists the rows that pass the filters. With a `rank`, it is the highest or lowest of them.
 Operation = Literal["count", "distinct", "sum", "average", "rows"]
@@ -53,6 +54,18 @@ class Plan:
     groups: tuple[Group, ...] = ()
     rank: Rank | None = None
     places: int = 1  # how many of the ranked; ties for the last place are all kept
+
+
+def currencies(sheet: Sheet, filters: list[Filter], groups: list[Group]) -> list[Group]:
+    """Amounts in different currencies are never added together."""
+    fixed = {each.column for each in filters if each.operator == "is" and len(each.values) == 1}
+    fixed |= {group.column for group in groups}
+    mixed = (c for c in sheet.columns if c.kind == "text" and len(c.values) > 1 and c.name not in fixed)
+    return [
+        Group(c.name)
+        for c in mixed
+        if c.name.lower().startswith("currenc") or all(map(is_currency, c.values))
+    ]
 
 
 def sql_for(plan: Plan) -> str:

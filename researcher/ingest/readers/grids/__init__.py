@@ -1,0 +1,1 @@
+"""Rows of cells as people lay them out, for every format but PDF."""

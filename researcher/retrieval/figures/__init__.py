@@ -1,0 +1,1 @@
+"""Finding the tables and the cells that a question needs."""

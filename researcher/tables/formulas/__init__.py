@@ -1,0 +1,1 @@
+"""Formulas: read from a question or from the known measures, and worked out from cells."""

@@ -1,0 +1,1 @@
+"""The model that picks the rows, the columns and the operation, and tables as it is shown them."""

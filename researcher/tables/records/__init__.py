@@ -1,0 +1,1 @@
+"""Tables whose rows are records, which are filtered, counted and added up with SQL."""

@@ -1,0 +1,1 @@
+"""The examples and the fits for questions about tables."""
