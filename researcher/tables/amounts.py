@@ -17,6 +17,7 @@ _NOTE_MARK = re.compile(r"(?<=[\d)%])(?:\s*(?:\(\w\)|[*†‡⁰¹²³⁴⁵⁶�
 _DIGITS = re.compile(r"\d[\d,.]*\d|\d")
 _SIGN = re.compile(SIGN)
 _OWN_SCALE = re.compile(rf"\d\)?[\s-]?({SCALE})")
+_OUTSIDE = re.compile(rf"\)( ?{SCALE})$")  # "(1.2) million"
 _LONGEST = 60  # characters
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
 
@@ -49,8 +50,12 @@ def amount_in(cell: str, mark: DecimalMark | None = None) -> Amount | None:
     if _NIL.fullmatch(cell):
         return Amount(Decimal(0), unit=PERCENT * cell.endswith(PERCENT))
     text = _NOTE_MARK.sub("", cell).replace("–", "-").replace("(−", "(").replace("(-", "(")
+    text = _OUTSIDE.sub(r"\1)", text)
     if figure := read_figure(re.sub(r"(?<=[()$€£¥-])\s+|\s+(?=[)%])", "", text), mark):
-        return amount_of(figure, text)
+        return None if figure.unit and figure.unit in "<>≤≥~#" else amount_of(figure, text)
+    text = re.sub(r"(?<=\.\d)(?=[a-z]\b)|(?<=\.\d\d)(?=[a-z]\b)", " ", text)  # "2.5x"
+    is_bracketed = text.startswith("(") and text.endswith(")")
+    text = f"-{text[1:-1]}" if is_bracketed else text
     found = find_quantities(text)
     if len(found) != 1 or found[0].start or not _DIGITS.search(text) or find_dates(text):
         return None

@@ -9,9 +9,10 @@ from typing import Self
 from researcher.language.currencies import currency_of
 from researcher.tables.amounts import PERCENT, POINTS, Amount
 from researcher.tables.cells import Cell
+from researcher.tables.units import scale_name
 
 _SUM, _PRODUCT, _ATOM = range(3)  # how tightly it holds together
-_MOST_PLACES = 6
+_MOST_PLACES, _LARGEST = 6, 10**20
 
 
 class NoValue(Exception):
@@ -84,14 +85,17 @@ def minus(one: Worked, other: Worked) -> Worked:
 def times(one: Worked, other: Worked) -> Worked:
     a, b = _as_fraction(one.amount), _as_fraction(other.amount)
     scale = (a.scale or 1) * (b.scale or 1) if a.scale or b.scale else None
-    amount = Amount(a.value * b.value, scale, a.currency or b.currency, a.unit or b.unit)
+    value = a.value * b.value
+    if scale and scale > 1 and not scale_name(scale):
+        value, scale = value * scale, 1
+    amount = Amount(value, scale, a.currency or b.currency, a.unit or b.unit)
     return _joined(one, "×", other, amount, _PRODUCT, _places_for(amount.value))
 
 
 def over(one: Worked, other: Worked) -> Worked:
     if not other.amount.value:
         raise NoValue(f"{other.words} is zero, and nothing can be divided by that")
-    if not other.cells:
+    if not other.cells or (other.amount.unit == PERCENT and one.amount.unit != PERCENT):
         amount = replace(one.amount, value=one.amount.value / _as_fraction(other.amount).value)
         return _joined(one, "/", other, amount, _PRODUCT, max(one.places, _places_for(amount.value)))
     one, other = _on_one_scale(one, other, assumed=bool(one.amount.currency) <= bool(other.amount.currency))
@@ -110,10 +114,16 @@ def share(part: Worked, whole: Worked) -> Worked:
 
 
 def growth(new: Worked, old: Worked) -> Worked:
-    made = share(_added(new, "−", old, -1), old)
-    if new.amount.value * old.amount.value < 0:
-        return replace(made, remarks=(*made.remarks, "The sign changed, so a percentage says little."))
-    return made
+    change = _added(new, "−", old, -1)
+    if old.amount.value >= 0:
+        return share(change, old)
+    # From a loss to a profit is a rise, and a cost in brackets that gets larger has grown.
+    is_turned = new.amount.value > 0
+    made = share(change, magnitude(old) if is_turned else old)
+    remark = (
+        "The sign changed, so a percentage says little." if is_turned else "That is the change in their size."
+    )
+    return replace(made, remarks=(*made.remarks, remark))
 
 
 def cagr(new: Worked, old: Worked, years: int) -> Worked:
@@ -163,14 +173,25 @@ OPERATORS: dict[str, Callable[[Worked, Worked], Worked]] = {
 
 
 def _added(one: Worked, sign: str, other: Worked, factor: int) -> Worked:
-    if not (one.cells and other.cells):  # "1 − the tax rate"
-        one, other = (replace(each, amount=_as_fraction(each.amount)) for each in (one, other))
+    if not (one.cells and other.cells):
+        one, other = _beside(one, other), _beside(other, one)
+    check_alike([one.amount, other.amount])
     one, other = _on_one_scale(one, other, assumed=True)
     a, b = one.amount, other.amount
-    if (a.unit == PERCENT and b.currency) or (b.unit == PERCENT and a.currency):
-        raise NoValue("a percentage and an amount can't be added")
     amount = Amount(a.value + factor * b.value, a.scale, a.currency or b.currency, a.unit or b.unit)
     return _joined(one, sign, other, amount, _SUM, max(one.places, other.places))
+
+
+def _beside(own: Worked, other: Worked) -> Worked:
+    """As in "1 − the tax rate". A typed amount is in full, and so is put on the table's scale."""
+    is_in_full = not own.cells and abs(own.amount.value) >= (other.amount.scale or 1) > 1
+    return replace(own, amount=replace(own.amount, scale=1) if is_in_full else _as_fraction(own.amount))
+
+
+def check_alike(amounts: Sequence[Amount]) -> None:
+    units = {x.unit.rstrip("s") or ("an amount" if x.currency or (x.scale or 1) > 1 else "") for x in amounts}
+    if len(units := units - {"", POINTS[:-1]}) > 1:
+        raise NoValue(f"the figures are in different units, {' and '.join(sorted(units))}")
 
 
 def _on_one_scale(one: Worked, other: Worked, *, assumed: bool) -> tuple[Worked, Worked]:
@@ -191,6 +212,9 @@ def _on_one_scale(one: Worked, other: Worked, *, assumed: bool) -> tuple[Worked,
 
 
 def _joined(one: Worked, sign: str, other: Worked, amount: Amount, binding: int, places: int) -> Worked:
+    if abs(amount.value) > _LARGEST:
+        raise NoValue("it has over twenty digits")
+
     def written(left: str, right: str) -> str:
         left = f"({left})" if one.binding < binding else left
         is_loose = other.binding < binding + (sign in "−/") or right.startswith("-")

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
-from researcher.language.dates import YEAR
+from researcher.language.dates import YEAR, full_dates
 from researcher.language.quantities import Quantity, find_quantities
+from researcher.tables.amounts import amount_of
 
 _ENDLESS = Decimal("Infinity")
 _OVER = re.compile(r"(?:over|above|exceeding|after|(?:more|greater|longer) than|>)\s*$", re.IGNORECASE)
@@ -15,12 +16,14 @@ _UNDER = re.compile(r"(?:under|below|(?:less|fewer|shorter) than|<)\s*$", re.IGN
 _UP_TO = re.compile(
     r"(?:up to|including|at most|within|(?:no|not) (?:more than|exceeding|over)|≤|<=)\s*$", re.I
 )
-_FROM = re.compile(r"(?:at least|from|≥|>=)\s*$", re.IGNORECASE)
+_FROM = re.compile(r"(?:at least|no (?:less|fewer) than|from|≥|>=)\s*$", re.IGNORECASE)
 _OR_MORE = re.compile(r"\s*\+|.*\b(?:or|and) (?:more|over|above|up|longer|older|greater)\b", re.IGNORECASE)
 _OR_LESS = re.compile(r".*\b(?:or|and) (?:less|fewer|under|below|younger)\b", re.IGNORECASE)
 _RANGE = re.compile(r"[-–—]|\b(?:to|and|but|through)\b", re.IGNORECASE)
-_HOURS = {"hour": 1, "day": 24, "night": 24, "week": 168, "fortnight": 336, "month": 720, "year": 8640}
+_HOURS = {"hour": 1, "day": 24, "night": 24, "week": 168, "fortnight": 336, "month": 730, "year": 8760}
 _GLUED_UNIT = re.compile(r"(?<=\d)(?!bn|mn|st|nd|rd|th)[a-z]{2,}\b")  # "12kg"
+_DATED = re.compile(rf"(?:\b(?:in|fiscal|year|the) |(?=\d{{4}}(?! (?!and|to|vs)[a-z])))({YEAR.pattern})\b")
+_MEASURED = re.compile(r" ?([kmc]?[gml]|lbs?|oz|[kmg][bw]h?)\b", re.IGNORECASE)
 _LONGEST = 80  # characters of a band's label
 
 
@@ -44,8 +47,10 @@ def amounts_in(question: str) -> tuple[Quantity, ...]:
     spaced = find_quantities(question) + find_quantities(
         _GLUED_UNIT.sub(lambda unit: " " * len(unit[0]), question)
     )
-    found = {each.start: each for each in reversed(spaced)}.values()
-    return tuple(each for each in found if not YEAR.fullmatch(question[each.start : each.end]))
+    found = {each.start: _measured(each, question) for each in reversed(spaced)}.values()
+    # "2000 units" is an amount, and "in 2000" a year.
+    dated = {each.start(1) for each in _DATED.finditer(question)}
+    return tuple(each for each in found if each.start not in dated or each.unit)
 
 
 def holders(labels: Sequence[str], question: str) -> dict[int, str]:
@@ -64,6 +69,12 @@ def holders(labels: Sequence[str], question: str) -> dict[int, str]:
     return found
 
 
+def _measured(figure: Quantity, text: str) -> Quantity:
+    """So that grams are not taken for kilograms."""
+    unit = None if figure.unit else _MEASURED.match(text, figure.end)
+    return replace(figure, unit=unit[1].lower().rstrip("s")) if unit else figure
+
+
 def _edge(value: Decimal, band: _Band) -> Decimal:
     return value * _HOURS.get(band.like.unit, 1)
 
@@ -72,13 +83,16 @@ def _edge(value: Decimal, band: _Band) -> Decimal:
 def _band(label: str) -> _Band | None:
     text = re.sub(r"(?<=[\w%])\s?[-–—]\s?(?=\W?\d)", " – ", label)
     text = _GLUED_UNIT.sub(r" \g<0>", text)
-    found = find_quantities(text) if len(text) < _LONGEST else []
-    if not found or any(YEAR.fullmatch(text[each.start : each.end]) for each in found):
+    found = [_measured(each, text) for each in find_quantities(text)] if len(text) < _LONGEST else []
+    if not found or (_is_a_period(text, found) and not _UP_TO.search(text[: found[-1].start])):
         return None
     last, before = found[-1], text[: found[-1].start]
-    is_under = bool(_UNDER.search(before)) and not _UP_TO.search(before)
+    is_under = bool(_UNDER.search(before)) and not _FROM.search(before)
     if len(found) > 1 and (_RANGE.search(text, found[-2].end, last.start) or _UP_TO.search(before)):
         low = _in_unit(found[-2], last)
+        high = amount_of(last, text[last.start : last.end])
+        if low is not None and high.scale and low < high.value:  # "$1-5 million"
+            low *= high.scale
         if low is not None and low < last.value:
             like = last if last.unit else replace(last, kind=found[-2].kind, unit=found[-2].unit)
             return _Band(low, last.value, like, bool(_OVER.search(text[: found[-2].start])), is_under)
@@ -87,6 +101,11 @@ def _band(label: str) -> _Band | None:
     if _OVER.search(before) or _FROM.search(before) or _OR_MORE.match(text, last.end):
         return _Band(last.value, _ENDLESS, last, without_low=bool(_OVER.search(before)))
     return None if before.strip() else _Band(last.value, last.value, last)
+
+
+def _is_a_period(text: str, found: Sequence[Quantity]) -> bool:
+    years = [each for each in found if YEAR.fullmatch(text[each.start : each.end])]
+    return bool(years) and (len(years) == len(found) or bool(full_dates(text)))
 
 
 def _in_unit(amount: Quantity, like: Quantity) -> Decimal | None:

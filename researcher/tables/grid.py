@@ -43,11 +43,12 @@ class Grid:
         parents: tuple[str, ...] = ()
         headings: list[str] = []
         n = offset = section = 0
+        is_by_period = any(years_in(cell) for line in header for cell in line[1:])
         while n < len(body):
             row = body[n]
             if not any(row[1:]) and len(row) > 1:
                 headings.append(row[0])
-            elif self.rows and is_a_new_header(row, body[n - 1 - len(headings)]):
+            elif self.rows and is_a_new_header(row, body[n - 1 - len(headings)], is_by_period=is_by_period):
                 # Another period's figures under the same labels, so they get columns of their own.
                 length = max(1, header_length(body[n:], declared=True))
                 offset, parents = len(self.columns) - 1, ()
@@ -87,23 +88,30 @@ class Grid:
             return replace(amount, unit=PERCENT)
         stated = [units_in(path), units_in("\n".join(self.columns[column])), *self._units]
         scale = next((each.scale_of(f"{path} {name}") for each in stated if each.scale), None)
-        return replace(amount, scale=scale, currency=amount.currency or self._currency(row, column, stated))
+        is_a_count = "shares" in f"{path} {name}".lower()
+        currency = amount.currency or ("" if is_a_count else self._currency(row, column, stated))
+        return replace(amount, scale=scale, currency=currency)
 
     def _is_percentage(self, row: int, column: int) -> bool:
         labels = (self.rows[row].label, *self.columns[column][-1:])
         if any(label.startswith(PERCENT) or label.endswith(("(%)", f" {PERCENT}")) for label in labels):
             return True
-        signed = [each for each in self._written(column, self.rows[:row]) if _unit_of(each)]
-        return bool(signed) and signed[0].endswith((PERCENT, "%)")) and not any(map(_currency_of, signed))
+        return all(each.endswith((PERCENT, "%)")) for each in self._signed_around(row, column))
 
     def _currency(self, row: int, column: int, stated: Sequence[Units]) -> str:
-        """Accountants give the sign on the first row and on the total, and mean it for those between."""
         if not any(map(_currency_of, self._written(column, self.rows[:_SAMPLE]))):
             return next((each.currency for each in stated if each.currency), "")
+        has_decimals, around = "." in self.rows[row].cells[column], self._signed_around(row, column)
+        return (
+            _currency_of(around[0])
+            if all(_currency_of(x) and ("." in x) == has_decimals for x in around)
+            else ""
+        )
+
+    def _signed_around(self, row: int, column: int) -> list[str]:
+        """Accountants give a sign on the first row and on the total, and mean it for those between."""
         sides = (self.rows[:row][::-1], self.rows[row + 1 :])
-        nearest = [next(filter(_currency_of, self._written(column, x[:_SAMPLE])), "") for x in sides]
-        alike = all(each and ("." in each) == ("." in self.rows[row].cells[column]) for each in nearest)
-        return _currency_of(nearest[0]) if alike else ""
+        return [next(filter(_unit_of, self._written(column, each[:_SAMPLE])), "") for each in sides]
 
     @staticmethod
     def _written(column: int, rows: Iterable[Row]) -> list[str]:
@@ -111,10 +119,9 @@ class Grid:
 
     @cached_property
     def _units(self) -> list[Units]:
-        """The nearest first. One column's scale in a wide header is often meant for all."""
+        """The nearest first."""
         subheadings = dict.fromkeys(parent for row in self.rows[:1] for parent in row.parents)
-        others = [x for n in range(1, len(self.columns)) if (x := units_in(self.column_name(n))).excepted]
-        return [*map(units_in, (self.column_name(0), *subheadings, self.caption)), *others]
+        return [*map(units_in, ("\n".join(self.columns[0]), *subheadings, self.caption))]
 
     @cached_property
     def _mark(self) -> DecimalMark | None:

@@ -35,13 +35,20 @@ def _is_plain(row: Cells, below: Sequence[Cells]) -> bool:
     return bool(row[0]) and all(map(is_figure, over_figures))
 
 
-def is_a_new_header(row: Cells, above: Cells) -> bool:
-    """Half-way down a table: periods or names, under figures."""
+def is_a_new_header(row: Cells, above: Cells, *, is_by_period: bool) -> bool:
+    """Half-way down a table: periods under figures. Beside a label, 2010 may as well be a figure."""
     pairs = [(cell, over) for cell, over in zip(row[1:], above[1:], strict=True) if cell]
     if not pairs or any(is_figure(cell) for cell, _ in pairs) or not any(map(is_figure, above[1:])):
         return False
     is_dated = all(years_in(cell) for cell, _ in pairs) and all(is_figure(x) or not x for _, x in pairs)
-    return is_dated and (not row[0] or len(pairs) == len(row) - 1 > 1 or len(pairs) == 1 < len(row) - 1)
+    is_bare = all(cell.isdecimal() for cell, _ in pairs)
+    fills = len(pairs) == len(row) - 1 > 1 or (len(pairs) == 1 < len(row) - 1 and not is_bare)
+    return is_dated and (not row[0] or (fills and is_by_period and (not is_bare or _are_consecutive(pairs))))
+
+
+def _are_consecutive(pairs: Sequence[tuple[str, str]]) -> bool:
+    years = {int(cell) for cell, _ in pairs}
+    return max(years) - min(years) < len(years)
 
 
 def columns_under(lines: Sequence[Cells]) -> list[tuple[str, ...]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection as Many
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 
 from researcher.answer.figures.records import records_of, run_query
@@ -146,11 +146,10 @@ class Offers:
         return Option("formula", finding, result.key, features)
 
     def queried(self, as_of: date | None) -> list[Option]:
-        """Of the tables whose columns are not periods."""
+        """Of the tables whose columns are not periods, and none of whose rows has been amended."""
         question = self._question.text
-        tables = [
-            (x, records) for x in self._sources if x.table and (records := records_of(x.table, x.found))
-        ]
+        plain = [x for x in self._sources if x.table and not x.collection.clauses_in(x.table.passage_ids)]
+        tables = [(x, records) for x in plain if x.table and (records := records_of(x.table, x.found))]
         views = [record_view(self._picker.tokenize, x.sheet, x.sheet.name, question) for _, x in tables]
         options = []
         for (source, records), view, scores in zip(
@@ -231,10 +230,6 @@ class Offers:
         return next(known, None) or self._reader.timeline.as_they_stand(collection, [own])[0]
 
     def _line(self, cell: Cell, passage: Evidence) -> Line | None:
-        """None if it has been replaced. A figure for a period stays true when a newer report comes."""
+        """None unless it is in force as it stands."""
         line = self._reader.in_force(Line(passage, cell.line))
-        if not line or line.text != cell.line:
-            return None
-        if cell.years and line.source.standing in ("superseded", "upcoming"):
-            return replace(line, source=replace(line.source, standing="current"))
-        return line if line.source.standing in MAY_APPLY else None
+        return line if line and line.text == cell.line and line.source.standing in MAY_APPLY else None

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 from itertools import accumulate, groupby
 
-from researcher.language.dates import YEAR, years_in
+from researcher.language.dates import YEAR, find_periods, years_in
 from researcher.language.quantities import find_quantities
 from researcher.tables.arithmetic import OPERATORS
 from researcher.tables.formulas.tagging import FUNCTIONS, Token
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "over", "(": "open", ")": "close"}
 _WRITTEN = re.compile(
-    rf"({'|'.join(FUNCTIONS)})(?=\s*\()|(\d+(?:\.\d+)?)(?!\w)|([-+*/()])|(\w(?:[^-+*/()]|(?<=\w)-(?=\w))*)"
+    rf"({'|'.join(FUNCTIONS)})(?=\s*\()|(\d[\d,]*(?:\.\d+)?)(?!\w)|([-+*/()])|(\w(?:[^-+*/()^=<>]|(?<=\w)-(?=\w))*)"
 )
 _DATED = re.compile(rf"(.+?) (?:in )?({YEAR.pattern})")
 _LOOSEST = (("percent", "percent of"), ("plus", "minus"), ("times", "over"))
-_MOST_TOKENS, _MOST_YEARS = 120, 12
+_MOST_TOKENS = 120
 
 
 class NoFormula(Exception):
@@ -40,7 +41,7 @@ class Operation:
 class Function:
     name: str
     parts: tuple["Node", ...]  # several are pooled for one period, and one over several
-    years: tuple[int, ...] = ()
+    periods: tuple[str, ...] = ()  # the earliest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,7 @@ def from_text(text: str) -> Node:
         tokens += [Token("period", dated[2])] if dated else []
     if re.sub(r"\s", "", _WRITTEN.sub("", text)):
         raise NoFormula("it has a sign other than + - * / and brackets")
-    if sum(_depths(tokens)[-1:]):
+    if sum(_depths(tokens)[-1:]) or min(_depths(tokens), default=0) < 0:
         raise NoFormula("its brackets don't match")
     return _expression(tokens)
 
@@ -97,14 +98,18 @@ def _asked(tokens: Sequence[Token]) -> Node:
         if len(own := {token.text for token in tokens if token.role == role}) == 1:
             shared[role] = own.pop()
     if whole := next((each for each in tokens if each.is_whole and each.role in FUNCTIONS), None):
-        years = _years(tokens)
+        periods = _periods(tokens)
+        if len({x.role for x in tokens if x.is_whole and x.role in FUNCTIONS} - {"change"}) > 1:
+            raise NoFormula("it has one function of another")
         rest = [
             x
             for x in tokens
             if x.role not in ("period", *shared) and not (x.is_whole and x.role in FUNCTIONS)
         ]
         parts = _items(rest) if whole.role in ("average", "sum") else []
-        body: Node = Function(whole.role, tuple(parts if parts[1:] else [_expression(_grouped(rest))]), years)
+        body: Node = Function(
+            whole.role, tuple(parts if parts[1:] else [_expression(_grouped(rest))]), periods
+        )
     else:
         body = _expression(_grouped([each for each in tokens if each.role not in shared]))
     return Within(body, shared.get("period", ""), shared.get("owner", ""))
@@ -138,6 +143,10 @@ def _expression(tokens: Sequence[Token]) -> Node:
     levels = (_LOOSEST[0], _LOOSEST[1] + _LOOSEST[2]) if in_words else _LOOSEST
     cut = next(n for level in levels for n in reversed(cuts) if tokens[n].role in level)
     left, right = tokens[:cut], tokens[cut + 1 :]
+    if tokens[cut].role == "minus" and not left:
+        left = [Token("number", "0")]
+    if tokens[cut].role == "percent" and [x.role == "times" or x.text for x in right[-2:]] == [True, "100"]:
+        right = right[:-2]  # which only says so again
     sides = [
         [*side, *(() if _has_operand(side) else _echo(side, other))]
         for side, other in ((left, right), (right, left))
@@ -167,8 +176,10 @@ def _operand(tokens: Sequence[Token], depths: Sequence[int]) -> Node:
         raise NoFormula("a sign has nothing beside it")
     functions = [each.role for each in outside if each.role in FUNCTIONS]
     period, owner = (" ".join(x.text for x in outside if x.role == role) for role in ("period", "owner"))
+    if parts[1:] and not set(functions) <= {"average", "sum"}:
+        raise NoFormula("two of its parts have no sign between them")
     if functions or parts[1:]:
-        return Within(Function(next(iter(functions), "sum"), tuple(parts), _years(outside)), period, owner)
+        return Within(Function(next(iter(functions), "sum"), tuple(parts), _periods(outside)), period, owner)
     return Within(parts[0], period, owner) if period or owner else parts[0]
 
 
@@ -187,11 +198,16 @@ def _leaf(token: Token) -> Node:
     return found[0].value / (100 if found[0].kind == "percentage" else 1)
 
 
-def _years(tokens: Sequence[Token]) -> tuple[int, ...]:
-    """Two are the ends of a range, unless they are just listed."""
-    periods = [token for token in tokens if token.role == "period"]
-    years = sorted({year for token in periods for year in years_in(token.text)})
-    is_listed = any(" and " in x.text and x.before.lower() != "between" for x in periods)
-    if len(years) == 2 and not is_listed and years[1] - years[0] < _MOST_YEARS:
-        return tuple(range(years[0], years[1] + 1))
-    return tuple(years[-_MOST_YEARS:])
+def _periods(tokens: Sequence[Token]) -> tuple[str, ...]:
+    """Two years are the ends of a range, unless they are just listed. A quarter or a day stays as typed."""
+    typed = [token for token in tokens if token.role == "period"]
+    years = sorted({year for token in typed for year in years_in(token.text)})
+    starts = {
+        x.text: [y.first for y in find_periods(x.text, date.min) if y.precision != "year"] for x in typed
+    }
+    if len(starts) > 1 and all(starts.values()):
+        return tuple(sorted(starts, key=starts.__getitem__))
+    said = " ".join(f"{token.before} {token.text}" for token in typed).lower()
+    if len(years) == 2 and ("between" in said or not re.search(r"\band\b|\bor\b|&|,", said)):
+        years = list(range(years[0], years[1] + 1))
+    return tuple(map(str, years))

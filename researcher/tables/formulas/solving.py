@@ -49,6 +49,7 @@ class _Where:
     period: str = ""
     owner: str = ""
     qualifier: str = ""  # the words beside a measure's name, which go with each of its items
+    subject: str = ""  # or which are its "it"
     inside: tuple[str, ...] = ()  # the names that are being worked out
 
 
@@ -91,28 +92,33 @@ class Solver:
         pooled = arithmetic.average if node.name == "average" else arithmetic.total
         if len(node.parts) > 1:
             return pooled([self._value(part, where) for part in node.parts])
-        years = node.years
-        if len(years) < 2:  # that year, and the one before
-            self._value(node.parts[0], where)
-            if not (known := years_in(where.period or self._latest)):
+        if len(periods := node.periods) < 2:  # that period, and the same a year before
+            where = replace(where, period=where.period or "".join(periods))
+            own = self._value(node.parts[0], where)
+            if node.name == "sum":
+                return own
+            if not (known := years_in(period := self._period(where))):
                 raise NoValue("its figures have no year")
-            years = (max(known) - 1, max(known))
+            periods = (_a_year_before(period, max(known)), period)
         if node.name not in ("average", "sum"):
-            years = (years[0], years[-1])
+            periods = (periods[0], periods[-1])
         # The latest first, since its report restates the others.
-        values = [self._value(node.parts[0], _in_year(where, year)) for year in reversed(years)]
+        values = [self._value(node.parts[0], replace(where, period=each)) for each in reversed(periods)]
         if node.name == "cagr":
-            return arithmetic.cagr(values[0], values[1], years[1] - years[0])
+            old, new = (max(years_in(each), default=0) for each in periods)
+            return arithmetic.cagr(values[0], values[1], new - old)
         if node.name in ("change", "growth"):
             return (arithmetic.minus if node.name == "change" else arithmetic.growth)(*values)
         return pooled(values[::-1])
 
     def _item(self, typed: str, where: _Where) -> Worked:
-        name = _ASIDE.sub("", typed).strip() or typed
+        name = " ".join(_ASIDE.sub("", typed).replace("%", " ").split()) or typed
         if len(where.inside) > _DEEPEST:
             raise NoValue(f"{name} is defined by itself")
-        if name == "it" and where.qualifier:
-            return self._item(where.qualifier, replace(where, qualifier=""))
+        if name == "it":
+            if not where.subject:
+                raise NoValue("it doesn't say of what")
+            return self._item(where.subject, replace(where, subject=""))
         measure, rest = self._measures.called(name) or (None, "")
         if (definition := self._definition(typed, where)) is not None:
             return self._worked_out(name, definition, None if rest else measure, where)
@@ -120,8 +126,9 @@ class Solver:
         found = self._stated(replace(wanted, also=measure.names if measure else ()))
         is_measure = measure and name.startswith(rest) and name not in where.inside  # not "debt issue costs"
         if measure and is_measure and (not found or found[0] < SURE):
-            inner = replace(where, qualifier=f"{where.qualifier} {rest}".strip())
             for formula in measure.formulas:
+                inner = replace(where, qualifier=f"{where.qualifier} {rest}".strip())
+                inner = replace(where, subject=rest) if "it" in _items_in(formula) else inner
                 try:
                     return self._worked_out(name, formula, measure, inner)
                 except Missing:
@@ -130,7 +137,7 @@ class Solver:
         if not found:
             raise Missing(wanted)
         worked = Worked.of(found[1], str(replace(wanted, period=self._period(where), owner="")))
-        return arithmetic.magnitude(worked) if measure and measure.paid else worked
+        return arithmetic.magnitude(worked) if measure and measure.paid and is_measure else worked
 
     def _definition(self, typed: str, where: _Where) -> Node | None:
         """The question's own, under that name or its abbreviation in brackets."""
@@ -181,11 +188,8 @@ class Solver:
         return where.period or self._latest
 
 
-def _in_year(where: _Where, year: int) -> _Where:
-    """A quarter or a day stays, and its year changes."""
-    own = years_in(where.period)
-    is_shifted = len(own) == 1 and str(own[0]) in where.period
-    return replace(where, period=where.period.replace(str(own[0]), str(year)) if is_shifted else str(year))
+def _a_year_before(period: str, year: int) -> str:
+    return period.replace(str(year), str(year - 1)) if str(year) in period else str(year - 1)
 
 
 def _in_unit(worked: Worked, unit: str) -> Worked:

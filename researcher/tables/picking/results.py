@@ -67,8 +67,9 @@ def _pooled(cells: tuple[Cell, ...], *, averaged: bool) -> Worked:
 
 def _ranked(cells: tuple[Cell, ...], rank: str, *, by_name: bool) -> Result:
     values = {cell: Worked.of(cell).amount for cell in cells}
+    arithmetic.check_alike(list(values.values()))
     # The larger of two costs is the larger, though both are printed as negatives.
-    sign = Decimal(-1 if all(each.value <= 0 for each in values.values()) else 1)
+    sign = Decimal(-1 if all(x.value <= 0 and not x.unit for x in values.values()) else 1)
     ranked = sorted(
         cells, key=lambda x: sign * values[x].value * (values[x].scale or 1), reverse=rank == "highest"
     )
