@@ -79,7 +79,7 @@ class Answerer:
             return next_question(model, asked, lines, report) if model else None
 
         further = Further(search, propose) if search else None
-        reckoner = self.reckoner(reader) if reader and not aside else None
+        reckoner = self.reckoner(reader) if reader else None
         findings = find(reader, question, evidence, further, reckoner, in_part=in_part) if reader else []
         if ask_each and len(findings) == 1 and findings[0].is_spread and (items := ask_each()):
             return self.synthesize(question, [*evidence, *items], report)

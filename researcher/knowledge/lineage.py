@@ -11,6 +11,7 @@ from researcher.language.references import find_references
 from researcher.store.records import Descent
 
 MAY_AMEND = "may amend"
+_TELLING_NAMES = 6
 _MOST_EDITIONS = 24  # more with one title are copies of a form, such as invoices
 
 
@@ -48,10 +49,18 @@ def _unstated(shelf: Shelf) -> Iterator[Descent]:
         ids = [id for id in ids if not (is_a_contract(shelf.collection, id) and _is_untitled(shelf, id))]
         for earlier, later in pairwise(sorted(ids, key=lambda id: shelf.editions[id].since or "")):
             first, second = shelf.editions[earlier], shelf.editions[later]
+            if _are_strangers(shelf, earlier, later):
+                continue
             if not first.since or first.since == second.since:
                 yield Descent(later, "rivals", earlier, None)
             elif second.effective or second.relation == "replaces":
                 yield Descent(later, "replaces", earlier, second.since)
+
+
+def _are_strangers(shelf: Shelf, *ids: int) -> bool:
+    """Two firms' reports may have one form's title, but none of their usual names in common."""
+    names = [{x for x in card.names if not x.isdecimal()} for card in shelf.collection.cards(ids).values()]
+    return min(map(len, names), default=0) >= _TELLING_NAMES and not set.intersection(*names)
 
 
 def _citing(shelf: Shelf, placed: set[int]) -> Iterator[Descent]:

@@ -45,6 +45,7 @@ ENTAILER = EncoderModel(
 READER = EncoderModel(
     "deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", "reader", 512, 327
 )
+PICKER = RERANKER  # what the model that picks cells is tuned from
 EMBEDDERS = {model.name: model for model in (EMBEDDER, MULTILINGUAL_EMBEDDER)}
 _SPELLINGS = {"multilingual": MULTILINGUAL_EMBEDDER.name} | {
     spelling.lower(): model.name

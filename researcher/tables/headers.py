@@ -19,7 +19,7 @@ def header_length(rows: Sequence[Cells], *, declared: bool) -> int:
             continue  # a title, or else the first sub-heading
         is_first = declared and not n and (not row[0] or not all(map(_is_bare_figure, values)))
         is_spanned = not length or not all(rows[length - 1][1:])
-        is_named = not row[0] or is_spanned or all(map(_is_unit, values))
+        is_named = not row[0] or is_spanned or all(map(_is_unit, values)) or _gives_years(values, rows[:n])
         if not is_first and (
             any(map(_is_bare_figure, values)) or not is_named or _is_plain(row, rows[n + 1 :])
         ):
@@ -43,12 +43,16 @@ def is_a_new_header(row: Cells, above: Cells, *, is_by_period: bool) -> bool:
     is_dated = all(years_in(cell) for cell, _ in pairs) and all(is_figure(x) or not x for _, x in pairs)
     is_bare = all(cell.isdecimal() for cell, _ in pairs)
     fills = len(pairs) == len(row) - 1 > 1 or (len(pairs) == 1 < len(row) - 1 and not is_bare)
-    return is_dated and (not row[0] or (fills and is_by_period and (not is_bare or _are_consecutive(pairs))))
+    return is_dated and (not row[0] or (fills and is_by_period and (not is_bare or _are_consecutive(row[1:]))))
 
 
-def _are_consecutive(pairs: Sequence[tuple[str, str]]) -> bool:
-    years = {int(cell) for cell, _ in pairs}
-    return max(years) - min(years) < len(years)
+def _gives_years(values: Sequence[str], above: Sequence[Cells]) -> bool:
+    return not any(years_in(cell) for row in above for cell in row[1:]) and _are_consecutive(values)
+
+
+def _are_consecutive(cells: Sequence[str]) -> bool:
+    years = {year for cell in cells for year in years_in(cell)}
+    return len(years) > 1 and max(years) - min(years) < len(years)
 
 
 def columns_under(lines: Sequence[Cells]) -> list[tuple[str, ...]]:

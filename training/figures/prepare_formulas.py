@@ -16,12 +16,13 @@ from training.figures.expressions import Expressions
 from training.figures.public import kind_of, reports
 from training.figures.records import record_blocks
 from training.figures.skeletons import skeletons
+from training.figures.tagged import renamed, tagged_questions
 from training.figures.targets import WHOLE, Target, save
-from training.figures.templates import Pieces, text_of
+from training.figures.templates import Pieces, by_kind, text_of, wordings
 from training.figures.written import of_organisation, written_blocks
 from training.labels import for_tuning
 
-_MADE, _ROUNDS = 60_000, 2
+_MADE, _TAGGED, _ROUNDS = 16_000, 9, 1
 
 
 def main(work: Path, public: Path) -> None:
@@ -32,7 +33,10 @@ def main(work: Path, public: Path) -> None:
     labels = sorted(
         {each.rstrip(":") for each in labels if 3 < len(each) < 60 and not re.search(r"\d", each)}
     )
-    made = (expressions.question(labels) for _ in range(_MADE))
+    made = [expressions.question(labels) for _ in range(_MADE)]
+    items = [*wordings("measures"), *(way for ways in by_kind("items").values() for way in ways)]
+    natural = [each for each in tagged_questions() if not is_held_out(text_of(each[1]))]
+    made += [(kind, renamed(pieces, items, chance)) for kind, pieces in natural * _TAGGED]
     targets = [_target(tagger, text_of(pieces), kind, pieces) for kind, pieces in made]
     targets += [_target(tagger, question, kind, []) for question, kind in _kinds(public) if kind] * _ROUNDS
     save(work, "formulas", targets, encoders.general, encoders.folder(EMBEDDER), len(CHANNELS))

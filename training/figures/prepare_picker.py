@@ -10,7 +10,7 @@ from pathlib import Path
 
 from researcher.core.workspace import load_settings
 from researcher.language.dates import years_in
-from researcher.models.catalogue import READER
+from researcher.models.catalogue import PICKER
 from researcher.resources import Resources
 from researcher.tables.formulas.measures import measures_for
 from researcher.tables.formulas.solving import Wanted
@@ -49,7 +49,7 @@ chance = random.Random(0)
 
 def main(work: Path, public: Path) -> None:
     encoders = Resources(load_settings(work / "home")).encoders
-    encoder = encoders.tuned("", READER)
+    encoder = encoders.tuned("", PICKER)
     tokenize = lru_cache(400_000)(encoder.token_ids)
     organised = [of_organisation(name) for name in for_tuning()]
     others = [question for _, questions in organised for question in questions]
@@ -59,7 +59,7 @@ def main(work: Path, public: Path) -> None:
     targets = (_target(_varied(each), _shifted(tokenize, each)) for each in examples)
     queries = (_query_target(each, tokenize) for each in _queries(blocks, others))
     everything = (each for some in (targets, queries) for each in some if each)
-    save(work, "picker", everything, encoder, encoders.folder(READER), len(CHANNELS))
+    save(work, "picker", everything, encoder, encoders.folder(PICKER), len(CHANNELS))
 
 
 def _labelled(public: Path, organised: list[Example], others: list[str]) -> Iterator[Example]:

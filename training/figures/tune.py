@@ -36,7 +36,6 @@ def main(work: Path, target: Path, name: str, epochs: int = _EPOCHS) -> None:
         network.head[part] = nn.Parameter(torch.zeros(shape))
     network.to(network.device)
     batches = [batch for _ in range(epochs) for batch in _batches(examples)]
-    (target / f"{name}.npz").unlink(missing_ok=True)
     descend(
         network, batches, _RATE, lambda batch: _loss(network, batch), target / f"{name}.npz", every=4 * _BATCH
     )

@@ -10,7 +10,7 @@ from typing import TypeVar
 from researcher.core.evidence import Evidence
 from researcher.language.dates import years_in
 from researcher.language.words import content_terms
-from researcher.models.catalogue import READER
+from researcher.models.catalogue import PICKER
 from researcher.models.encoder import Encoder
 from researcher.models.encoders import Encoders
 from researcher.retrieval.figures import reports
@@ -35,7 +35,7 @@ def tagger_of(encoders: Encoders) -> FormulaTagger:
 
 
 def picker_of(encoders: Encoders) -> Picker:
-    return _picker(encoders.tuned("picker", READER))
+    return _picker(encoders.tuned("picker", PICKER))
 
 
 @lru_cache(1)

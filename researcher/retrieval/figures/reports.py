@@ -5,23 +5,23 @@ from collections.abc import Collection as Many
 from collections.abc import Sequence
 
 from researcher.language.dates import years_in
-from researcher.language.words import content_terms
+from researcher.language.words import content_terms, words
 from researcher.store.collection import Collection
 from researcher.store.probes import Count
 
-_MOST_YEARS, _MOST_A_YEAR = 3, 4
+_MOST_NAMED, _MOST_YEARS, _MOST_A_YEAR = 200, 3, 4
 
 
 def documents_of(collection: Collection, owner: str, allowed: Many[int] | None) -> list[int]:
-    """Those that have its name in their title, or else in their first lines or among their usual names."""
-    wanted = set(content_terms(owner))
-    held = Counter(id for ids in collection.card_holders(wanted).values() for id in ids)
-    named = [
-        id for id, count in held.items() if 2 * count > len(wanted) and (allowed is None or id in allowed)
-    ]
-    cards = collection.cards(named[:200])
-    fit = {id: (held[id], len(wanted.intersection(card.title))) for id, card in cards.items()}
-    return [id for id in fit if fit[id] == max(fit.values())]
+    """Those that have its name in their title or file, or else in their first lines or usual names."""
+    wanted, glued = set(content_terms(owner)), "".join(words(owner))
+    documents = {id: x for id, x in collection.documents.items() if allowed is None or id in allowed}
+    held = Counter(id for ids in collection.card_holders(wanted).values() for id in ids if id in documents)
+    most = max(held.values(), default=0)
+    named = [id for id, count in held.items() if count == most and 2 * count > len(wanted)]
+    titled = {id for id, card in collection.cards(named[:_MOST_NAMED]).items() if wanted.intersection(card.title)}
+    filed = {id for id, x in documents.items() if glued and glued in words(x.file.replace("_", " "))}
+    return sorted(titled | filed) or named
 
 
 def mentions(collection: Collection, name: str, document_id: int) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from textwrap import shorten
 
 from researcher.core.document import PlacedTable
 from researcher.core.evidence import Evidence
@@ -14,7 +15,7 @@ from researcher.tables.grid import Grid
 
 LONG = 150  # rows; of a longer table, only those that a search found are looked at
 _MOST_KEPT = 32  # documents
-_LEAD = 400  # characters
+_LEAD, _TITLE = 400, 45  # characters
 
 
 @dataclass(eq=False)
@@ -87,6 +88,6 @@ def _shelved(collection: Collection, document_id: int) -> list[Shelved]:
         is_lead = above.kind == "text" and above.page == first.page and above.section == first.section
         lead = above.text.removesuffix(tables[number].caption).strip().rpartition("\n")[2] if is_lead else ""
         caption = "\n".join(filter(None, [lead[-_LEAD:], tables[number].caption]))
-        place = " > ".join(dict.fromkeys([document.title, *first.headings[-2:]]))
+        place = " > ".join(dict.fromkeys([shorten(document.title, _TITLE, placeholder=""), *first.headings[-2:]]))
         found.append(Shelved(document_id, tables[number], place, caption, [passages[n].id for n in own]))
     return found

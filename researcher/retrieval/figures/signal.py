@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from researcher.core.evidence import Evidence
-from researcher.models.catalogue import READER
+from researcher.models.catalogue import PICKER
 from researcher.models.encoders import Encoders
 from researcher.retrieval.figures.operands import Operands, picker_of, tagger_of
 from researcher.retrieval.hits import Hit, best_first
@@ -26,7 +26,7 @@ def with_operands(
     if (
         not query.question.years
         or all(x.source.form != "table" for x in ranked)
-        or not encoders.is_ready(READER)
+        or not encoders.is_ready(PICKER)
     ):
         return list(ranked)
     tagged, measures = tagger_of(encoders).read(query.text), measures_for(query.home)

@@ -1,6 +1,7 @@
 """Which cells of one table a question wants, and what is to be done with them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,13 +10,14 @@ from typing import TypeVar
 
 import numpy as np
 
+from researcher.language.dates import years_in
 from researcher.models.encoder import Encoder, Vectors
 from researcher.tables.cells import Cell, Cells
 from researcher.tables.picking.channels import CHANNELS, CHOICES, OF_TWO
-from researcher.tables.picking.views import Span, View, question_view
+from researcher.tables.picking.views import Span, View, plain, question_view
 
 K = TypeVar("K")
-_BEAM = 4
+_BEAM, _UNLIKELY = 4, 0.02
 Operand = tuple[float, tuple[Cell, ...]]  # with its chance
 
 
@@ -72,19 +74,38 @@ def picks(scores: Scores, view: View, source: Cells) -> list[Pick]:
     """The likeliest first. What is left of the chance is that the table doesn't answer."""
     operations, pooling = scores.chances("operation"), scores.chances("pooling")
     firsts, seconds = (list(_operands(scores, view, source, each)) for each in ("first", "second"))
-    found = []
+    years, found = set(years_in(plain(scores.question))), []
     for operation in sorted(CHOICES["operation"][2:], key=lambda each: -operations[each])[:_BEAM]:
-        chance = operations[operation]
-        if operation not in OF_TWO:
-            fitting = (each for each in firsts if (len(each[1]) == 1) == (operation == "cell"))
-            found += [Pick(chance * own, operation, cells) for own, cells in fitting]
-            continue
+        options: dict[tuple[tuple[Cell, ...], tuple[Cell, ...]], float] = defaultdict(float)
+        for (one, first), (other, second) in product(firsts, seconds if operation in OF_TWO else [(1.0, ())]):
+            if _suits(operation, first, second):
+                options[_later_first(operation, first, second)] += one * other
+        # The model says how likely the operation is. Its operands are the likeliest that could be.
+        total = sum(options.values()) + _UNLIKELY
+        dated = {x: chance for x, chance in options.items() if _has_years(x[0] + x[1], years)}
+        total = sum(dated.values()) + _UNLIKELY if dated else total
         found += [
-            Pick(chance * one * other, operation, first, second, pooling["averaged"] > pooling["added"])
-            for (one, first), (other, second) in product(firsts, seconds)
-            if first != second
+            Pick(operations[operation] * chance / total, operation, *each, pooling["averaged"] > pooling["added"])
+            for each, chance in (dated or options).items()
         ]
     return sorted(found, key=lambda pick: -pick.chance)[: _BEAM * _BEAM]
+
+
+def _suits(operation: str, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> bool:
+    if not second:
+        return (len(first) == 1) == (operation == "cell")
+    is_part = operation in ("share", "ratio") and set(first) < set(second)
+    return is_part or (first != second and (len(first) == len(second) or not set(first) & set(second)))
+
+
+def _later_first(operation: str, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], tuple[Cell, ...]]:
+    """A change over time runs forward, however the question orders the years."""
+    is_backward = second and first[0].years and first[0].years < second[0].years
+    return (second, first) if is_backward and operation in ("difference", "growth", "cagr") else (first, second)
+
+
+def _has_years(cells: tuple[Cell, ...], years: set[int]) -> bool:
+    return years <= {year for cell in cells for year in (*cell.years, *years_in(cell.name))}
 
 
 def _operands(scores: Scores, view: View, source: Cells, channel: str) -> Iterator[Operand]:
