@@ -43,7 +43,9 @@ def is_a_new_header(row: Cells, above: Cells, *, is_by_period: bool) -> bool:
     is_dated = all(years_in(cell) for cell, _ in pairs) and all(is_figure(x) or not x for _, x in pairs)
     is_bare = all(cell.isdecimal() for cell, _ in pairs)
     fills = len(pairs) == len(row) - 1 > 1 or (len(pairs) == 1 < len(row) - 1 and not is_bare)
-    return is_dated and (not row[0] or (fills and is_by_period and (not is_bare or _are_consecutive(row[1:]))))
+    return is_dated and (
+        not row[0] or (fills and is_by_period and (not is_bare or _are_consecutive(row[1:])))
+    )
 
 
 def _gives_years(values: Sequence[str], above: Sequence[Cells]) -> bool:

@@ -49,7 +49,11 @@ def dated(rows, year=2024):
 
 def page(title, rows):
     lines = [text_at(72, 80, title, 13, True), text_at(72, 100, "(in thousands)", 10)]
-    cells = ((x, 130 + 15 * n, text) for n, row in enumerate(rows) for x, text in zip((72, 330, 420), row, strict=True))
+    cells = (
+        (x, 130 + 15 * n, text)
+        for n, row in enumerate(rows)
+        for x, text in zip((72, 330, 420), row, strict=True)
+    )
     return lines + [text_at(x, y, text, 10) for x, y, text in cells if text]
 
 
@@ -74,7 +78,9 @@ def ask(cli, question, *options):
 def test_a_look_up_gives_one_cell_with_its_unit_row_and_column(mill):
     answer = ask(mill, "What was Quillmere's net income in 2023?")
     assert answer["short"] == "$350 thousand" and "Net income, 2023" in answer["answer"]
-    assert "560" not in answer["answer"] and answer["sources"][0]["page"] == 2 and answer["sources"][0]["boxes"]
+    assert (
+        "560" not in answer["answer"] and answer["sources"][0]["page"] == 2 and answer["sources"][0]["boxes"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,7 +106,10 @@ def test_the_working_has_the_formula_and_each_operand_with_its_page(mill):
     formula, *operands = answer["working"]
     assert answer["short"] == "14.0%" and "560 / ((3,600 + 4,400) / 2)" in formula["text"]
     pages = {source["n"]: source["page"] for source in answer["sources"]}
-    assert [(x["text"][-6:], pages[x["sources"][0]]) for x in operands] == [("(p. 2)", 2), *[("(p. 3)", 3)] * 2]
+    assert [(x["text"][-6:], pages[x["sources"][0]]) for x in operands] == [
+        ("(p. 2)", 2),
+        *[("(p. 3)", 3)] * 2,
+    ]
 
 
 def test_the_operands_may_come_from_two_reports(mill):
@@ -146,7 +155,10 @@ def test_a_workspace_adds_its_own_measures(mill):
 
 def test_a_search_leads_with_the_pages_of_the_operands(mill):
     results = mill("search", "What was Quillmere's asset turnover in 2024?", "--json").json["results"]
-    assert {(x["file"], x["page"]) for x in results[:2]} == {("quillmere-2024.pdf", 2), ("quillmere-2024.pdf", 3)}
+    assert {(x["file"], x["page"]) for x in results[:2]} == {
+        ("quillmere-2024.pdf", 2),
+        ("quillmere-2024.pdf", 3),
+    }
 
 
 def test_a_chat_model_does_no_arithmetic_but_may_propose_a_formula(mill, fake_ollama):
@@ -164,7 +176,7 @@ FORMATS = {
     "staff.md": "# Staff\n\n" + "".join(f"|{'|'.join(row)}|\n" for row in [ROWS[0], ["---"] * 3, *ROWS[1:]]),
     "staff.html": "<table>{}</table>".format("".join(f"<tr><td>{'<td>'.join(row)}" for row in ROWS)),
     "staff.docx": docx(paragraph(run("Staff")), table(ROWS)),
-    "staff.pptx": pptx(("Staff", "By trade"), rows=ROWS),
+    "staff.pptx": pptx(("Staff", "By trade", ""), rows=ROWS),
     "staff.xlsx": xlsx({"Staff": ROWS}),
 }
 

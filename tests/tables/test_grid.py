@@ -66,7 +66,13 @@ def test_a_scale_goes_only_to_what_it_is_meant_for(caption, sales, each, shares)
 
 @pytest.mark.parametrize(
     ("text", "scale", "currency"),
-    [("£m", 10**6, "£"), ("US$'000", 1000, "US$"), ("2024 €bn", 10**9, "€"), ("TEUR", 1000, "EUR"), ("Term", None, "")],
+    [
+        ("£m", 10**6, "£"),
+        ("US$'000", 1000, "US$"),
+        ("2024 €bn", 10**9, "€"),
+        ("TEUR", 1000, "EUR"),
+        ("Term", None, ""),
+    ],
 )
 def test_the_short_ways_to_say_a_scale(text, scale, currency):
     assert (units_in(text).scale, units_in(text).currency) == (scale, currency)
@@ -81,15 +87,24 @@ def test_any_amount_reads_back_as_it_was_written():
     chance = random.Random(0)
     for _ in range(500):
         size = Decimal(chance.randrange(1, 10**7)).scaleb(-chance.randrange(3))
-        sign, (word, scale) = chance.choice("$€£"), chance.choice([("", None), ("m", 10**6), (" billion", 10**9)])
-        form, factor = chance.choice([("{0}{1}{2}", 1), ("{0}({1}){2}", -1), ("({0}{1}{2})", -1), ("-{0}{1}{2}", -1)])
+        sign, (word, scale) = (
+            chance.choice("$€£"),
+            chance.choice([("", None), ("m", 10**6), (" billion", 10**9)]),
+        )
+        form, factor = chance.choice(
+            [("{0}{1}{2}", 1), ("{0}({1}){2}", -1), ("({0}{1}{2})", -1), ("-{0}{1}{2}", -1)]
+        )
         amount = amount_in(written := form.format(sign, f"{size:,}", word))
         assert (amount.value, amount.scale, amount.currency) == (factor * size, scale, sign), written
 
 
 def test_a_figure_in_a_sentence_keeps_its_sign_and_its_scale():
     prose = Prose("It lost $(4.2) million in 2023. Sales were $4 to $5 million.")
-    assert [prose.cell(n, 0).amount.shown() for n in range(3)] == ["-$4.2 million", "$4 million", "$5 million"]
+    assert [prose.cell(n, 0).amount.shown() for n in range(3)] == [
+        "-$4.2 million",
+        "$4 million",
+        "$5 million",
+    ]
 
 
 @pytest.mark.parametrize(

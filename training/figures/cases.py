@@ -32,7 +32,7 @@ from training.figures.written import written_blocks
 from training.labels import FOLDER, FOR_THE_DECISION, flat, holds, rows
 from training.reading.cases import labelled_cases
 
-_YEAR, _ASKED_OF_A_REPORT = 2023, 30
+_YEAR, _ASKED_OF_A_REPORT = 2023, 12
 _MEASURES = (
     *("gross margin", "operating margin", "net margin", "current ratio", "quick ratio", "free cash flow"),
     *("return on assets", "ROE", "EBITDA", "DSO", "inventory turnover", "payout ratio", "working capital"),
@@ -48,6 +48,7 @@ class Case:
     answer: str | None  # None where nothing answers
     within: tuple[str, ...] = ()
     quote: str = ""  # where the line is what counts, as it is for a reader
+    wanted: Wanted | None = None  # of a formula's operand, which is asked for alone
 
     def is_right(self, finding: Finding) -> bool:
         if self.answer is None or not finding.lines:
@@ -124,13 +125,19 @@ def _records(docs: Path) -> Iterator[Case]:
 
 def _reports(docs: Path) -> Iterator[Case]:
     ways, measures = by_kind("items"), measures_for(None)
-    for firm, statements in (each for each in skeletons(_YEAR, chance) if is_held_out(each[0])):
+    held_out = [each for each in skeletons(_YEAR, chance) if is_held_out(each[0])]
+    for firm, statements in [*held_out, *skeletons(_YEAR, chance, "unseen_reports")]:
         parts = [
             _markdown(f"{firm} > {x.place}", x.caption.split("\n"), [x.header, *x.rows]) for x in statements
         ]
         (docs / f"{firm} {_YEAR}.md").write_text(
             "\n".join(x.partition("\n")[2] if n else x for n, x in enumerate(parts)), "utf-8"
         )
+        for key in ways:
+            name = chance.choice((key, chance.choice(ways[key][:6]), chance.choice(ways[key])))
+            wanted = Wanted(name, str(_YEAR - (chance.random() < 0.3)), firm.split()[0])
+            found = _stated(wanted, {name: key}, statements)
+            yield Case("reports", "operand", str(wanted), found and found[1].text, wanted=wanted)
         for _ in range(_ASKED_OF_A_REPORT):
             kind, keys = (
                 chance.choice(("cell", "cell", "cell", "growth", "average", "percent")),

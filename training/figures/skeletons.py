@@ -19,9 +19,11 @@ class Statement:
     keys: dict[str, str]  # each item's row, as a line
 
 
-def skeletons(year: int, chance: random.Random) -> Iterator[tuple[str, list[Statement]]]:
+def skeletons(
+    year: int, chance: random.Random, folder: str = "reports"
+) -> Iterator[tuple[str, list[Statement]]]:
     """With figures made up, the same wherever an item comes again."""
-    for firm, lines in blocks("reports", "##### "):
+    for firm, lines in blocks(folder, "##### "):
         text = re.sub(r"\{Y([-+]\d)?\}", lambda back: str(year + int(back[1] or 0)), "\n".join(lines))
         figures: dict[tuple[str, str], str] = {}
         yield firm, [_statement(*block, figures, chance) for block in blocks_in(text)]
@@ -39,9 +41,13 @@ def _statement(
         for column in header if own or not label.endswith(":") else ():
             year = "".join(re.findall(r"20\d\d", column))
             made = f"{chance.randrange(2, 40)}%" if "%" in column else f"{chance.randrange(100, 60_000):,}"
-            cells.append(
-                figures.setdefault((own[0], year), made) if own and year and "%" not in column else made
-            )
+            cells.append(_shared(figures, own, year, made) if own and year and "%" not in column else made)
         rows.append((label, *(cells or [""] * len(header))))
         keys |= dict.fromkeys(own, " | ".join(rows[-1]))
     return Statement(place, "\n".join(lines[:start]), ("", *header), rows, keys)
+
+
+def _shared(figures: dict[tuple[str, str], str], keys: list[str], year: str, made: str) -> str:
+    figure = next((figures[key, year] for key in keys if (key, year) in figures), made)
+    figures.update({(key, year): figure for key in keys})
+    return figure

@@ -21,10 +21,10 @@ from researcher.language.questions import Question
 from researcher.language.words import words
 from researcher.models.chat import ChatModel
 from researcher.models.weights import Features, fitted, log_odds, weighed
-from researcher.retrieval.figures.operands import tagger_of
+from researcher.retrieval.figures.reports import with_owners
 from researcher.tables.formulas.measures import Measures
 from researcher.tables.formulas.parsing import NoFormula, from_question
-from researcher.tables.formulas.tagging import Tagged
+from researcher.tables.formulas.tagging import Tagged, tagger_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _LEADING = 3  # lines, one of which is a table's row
@@ -100,10 +100,19 @@ class Reckoner:
         offers = Offers(
             reader, question, sorted(((x, y) for y, x in promises.items()), key=lambda x: -x[0]), self.among
         )
-        options = [*offers.picked(), *offers.queried(self.as_of)]
+        items = [each.text for each in tagged.tokens if each.role == "item" and each.part == "asked"]
+        options = [*offers.picked(items), *offers.queried(self.as_of)]
         if tagged.kinds["other"] < 1 / 2 and (is_computed or is_dated or has_tables):
             with suppress(NoFormula):
-                options += filter(None, [offers.solved(from_question(tagged.tokens), self.measures)])
+                options += filter(
+                    None,
+                    [
+                        offers.solved(
+                            from_question(with_owners(tagged.tokens, self.measures, offers.allowed)),
+                            self.measures,
+                        )
+                    ],
+                )
         return Offered(offers, options, tagged) if options else None
 
     def _proposed(self, question: Question, offered: Offered) -> Finding | None:
@@ -147,6 +156,8 @@ def features_of(option: Option, options: Sequence[Option], tagged: Tagged) -> Fe
     for other in (each for each in options if each.way != option.way and "chance" in each.features):
         name = f"{'as' if _agree(option, other) else 'against'} {other.way}"
         own[name] = max(own.get(name, 0.0), 1 / (1 + math.exp(-other.features["chance"])))
+    for other in (each for each in options if each is not option and not _is_alike(each, option)):
+        own |= {f"against {other.way}'s {x}": 1.0 for x in ("defined", "unsolved") if other.features.get(x)}
     return {f"{option.way}: {name}": value for name, value in own.items()}
 
 

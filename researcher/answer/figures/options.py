@@ -1,11 +1,13 @@
 """What the tables offer for a question: by the picker on one table, by a formula, or by a query."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection as Many
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TypeVar
 
 from researcher.answer.figures.records import records_of, run_query
 from researcher.answer.figures.telling import finding_of
@@ -18,7 +20,7 @@ from researcher.language.questions import Question
 from researcher.language.words import content_terms
 from researcher.models.weights import Features, log_odds
 from researcher.retrieval.figures import reports
-from researcher.retrieval.figures.operands import Operands, picker_of, voted
+from researcher.retrieval.figures.operands import Operands
 from researcher.retrieval.figures.shelf import LONG, Shelved, table_at, tables_of
 from researcher.retrieval.search import documents_within
 from researcher.retrieval.timeline import MAY_APPLY
@@ -29,7 +31,7 @@ from researcher.tables.formulas.measures import Measures
 from researcher.tables.formulas.parsing import Formula
 from researcher.tables.formulas.solving import Missing, Solver
 from researcher.tables.grid import Grid
-from researcher.tables.picking.picker import picks
+from researcher.tables.picking.picker import picker_of, picks
 from researcher.tables.picking.queries import planned
 from researcher.tables.picking.record_views import record_view
 from researcher.tables.picking.results import Result, result_of
@@ -37,7 +39,8 @@ from researcher.tables.picking.views import grid_view, prose_view
 from researcher.tables.prose import Prose
 from researcher.tables.records.sheets import SPREADSHEETS
 
-_TABLES, _PASSAGES, _OPTIONS = 3, 2, 2
+T = TypeVar("T")
+_TABLES, _PASSAGES, _OPTIONS, _LABELS = 3, 2, 2, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,10 +72,10 @@ class Offers:
     ) -> None:
         self._reader, self._question, self._picker = reader, question, picker_of(reader.encoders)
         self._found, timeline = [each for _, each in ranked], reader.timeline
-        self._allowed = {x: among or documents_within(x, timeline.within) for x in timeline.collections}
+        self.allowed = {x: among or documents_within(x, timeline.within) for x in timeline.collections}
         self._sources = list(self._sources_among(ranked))
 
-    def picked(self) -> list[Option]:
+    def picked(self, items: Sequence[str]) -> list[Option]:
         """The likeliest results of single tables and passages, and the figure that the likeliest lacks."""
         question, tokenize = self._question.text, self._picker.tokenize
         views = [
@@ -94,7 +97,7 @@ class Offers:
                 with suppress(NoValue):
                     if not is_listing or pick.second or pick.operation == "cell":
                         options.append((pick.chance, (result := result_of(pick)).key, (result, source)))
-        offered = [self._of_pick(chance, *best) for chance, best in voted(options)[:_OPTIONS]]
+        offered = [self._of_pick(chance, *best, items) for chance, best in _voted(options)[:_OPTIONS]]
         lacking = [(each.chances("operation")["missing"], each) for each in scored[:1]]
         refusals = [
             Option(
@@ -109,7 +112,11 @@ class Offers:
 
     def solved(self, formula: Formula, measures: Measures, remark: str = "") -> Option | None:
         operands = Operands(
-            self._picker, measures, self._allowed, self._found, max(self._question.years, default=None)
+            self._reader.encoders,
+            measures,
+            self.allowed,
+            self._found,
+            max(self._question.years, default=None),
         )
         solver = Solver(formula, measures, operands)
         try:
@@ -120,6 +127,7 @@ class Offers:
                 "unsolved": 1.0,
                 "found some": float(bool(solver.cells)),
                 "has no value": float(not is_missing),
+                "defined": float(solver.is_defined),
             }
             return Option("refusal", Finding(why_not=f"It can't be worked out: {error}."), "", features)
         if not worked.cells:
@@ -187,7 +195,7 @@ class Offers:
                 seen.add(table)
                 yield _Source(found, promise, collection, table, table.grid_near(self._found))
 
-    def _of_pick(self, chance: float, result: Result, source: _Source) -> Option | None:
+    def _of_pick(self, chance: float, result: Result, source: _Source, items: Sequence[str]) -> Option | None:
         lines = {}
         for cell in result.cells:
             passage = self._passage(cell, source.collection, source.table) if source.table else source.found
@@ -199,22 +207,37 @@ class Offers:
         features = self._fit(said, source) | {
             "chance": log_odds(chance),
             "chance's log": math.log(chance + 1e-6),
+            "item's words": min(
+                (_share(each, f"{said} {source.table.caption if source.table else ''}") for each in items),
+                default=1 / 2,
+            ),
+            "item's cosine": self._cosine(items, result.cells),
             "prose": float(not source.table),
             "other years": float(bool(asked and own and not asked <= own | set(years_in(said)))),
             "tables": math.log(max(1, len(tables_of(source.collection, source.found.document_id or 0)))),
         }
         return Option("picked", finding_of(result, lines, self._question.text), result.key, features)
 
+    def _cosine(self, items: Sequence[str], cells: Sequence[Cell]) -> float:
+        """Of the item that is least like any of the cells' labels."""
+        labels = list(
+            dict.fromkeys(text for x in cells[:_LABELS] for text in (x.row or x.line, x.name or x.line))
+        )
+        vectors = self._reader.encoders.general.embed_passages(
+            [*labels, *(items[:_LABELS] or [self._question.text])]
+        )
+        return float((vectors[len(labels) :] @ vectors[: len(labels)].T).max(axis=1).min())
+
     def _fit(self, said: str, source: _Source) -> Features:
         """How much of the question the cells and their surroundings account for."""
-        asked, found = set(self._question.terms), source.found
+        found = source.found
         caption = source.table.caption if source.table else ""
         around = f"{said} {found.title} {found.file} {found.section} {caption}"
         strangers = (
             x for x in self._question.names if not set(content_terms(x.text)) & set(content_terms(around))
         )
         return {
-            "words": len(asked.intersection(content_terms(around))) / max(1, len(asked)),
+            "words": _share(self._question.text, around),
             "stranger": float(
                 any(
                     not reports.mentions(source.collection, x.text, found.document_id or 0) for x in strangers
@@ -233,3 +256,18 @@ class Offers:
         """None unless it is in force as it stands."""
         line = self._reader.in_force(Line(passage, cell.line))
         return line if line and line.text == cell.line and line.source.standing in MAY_APPLY else None
+
+
+def _share(wanted: str, said: str) -> float:
+    own = set(content_terms(wanted))
+    return len(own.intersection(content_terms(said))) / max(1, len(own))
+
+
+def _voted(options: Sequence[tuple[float, str, T]]) -> list[tuple[float, T]]:
+    """The odds of options with one key add up. Each key's are set against the others', and none's."""
+    odds: dict[str, float] = defaultdict(float)
+    best: dict[str, T] = {}
+    for chance, key, option in sorted(options, key=lambda each: -each[0]):
+        odds[key] += chance / (1.001 - chance)
+        best.setdefault(key, option)
+    return sorted(((odds[key] / (1 + sum(odds.values())), best[key]) for key in odds), key=lambda x: -x[0])

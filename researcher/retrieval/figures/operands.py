@@ -1,61 +1,34 @@
-"""Look up each operand of a formula: words shortlist the tables, the picker reads them, and they vote."""
+"""Look up each operand of a formula, in the few tables of its report whose labels are most like it."""
 
 from collections import defaultdict
 from collections.abc import Collection as Many
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from typing import TypeVar
+from datetime import date
 
 from researcher.core.evidence import Evidence
-from researcher.language.dates import years_in
-from researcher.language.words import content_terms
-from researcher.models.catalogue import PICKER
-from researcher.models.encoder import Encoder
+from researcher.language.dates import MONTHS, find_periods, years_in
+from researcher.language.words import words
 from researcher.models.encoders import Encoders
 from researcher.retrieval.figures import reports
-from researcher.retrieval.figures.shelf import Shelved, table_at, tables_of
+from researcher.retrieval.figures.candidates import (
+    Candidate,
+    Table,
+    candidates_in,
+    known_items,
+    likeliest,
+    likeness,
+    names_of,
+)
+from researcher.retrieval.figures.shelf import table_at, tables_of
 from researcher.store.collection import Collection
 from researcher.tables.cells import Cell
 from researcher.tables.formulas.measures import Measures
 from researcher.tables.formulas.solving import Wanted
-from researcher.tables.formulas.tagging import FormulaTagger
-from researcher.tables.picking.picker import Picker, picks
-from researcher.tables.picking.results import result_of
-from researcher.tables.picking.views import grid_view
+from researcher.tables.grid import Grid
 
-T = TypeVar("T")
-Table = tuple[Collection, Shelved]
-_NEAREST, _FULLEST, _FOUND = 3, 4, 2  # tables: by their labels, by their known items, and by the search
+_NEAREST, _FULLEST, _FOUND = 3, 3, 2  # tables: by their labels, by their known items, and by the search
 _DOCUMENTS = 4
-
-
-def tagger_of(encoders: Encoders) -> FormulaTagger:
-    return _tagger(encoders.tuned("formulas"))
-
-
-def picker_of(encoders: Encoders) -> Picker:
-    return _picker(encoders.tuned("picker", PICKER))
-
-
-@lru_cache(1)
-def _tagger(encoder: Encoder) -> FormulaTagger:
-    return FormulaTagger(encoder)
-
-
-@lru_cache(1)
-def _picker(encoder: Encoder) -> Picker:
-    return Picker(encoder)
-
-
-def voted(options: Iterable[tuple[float, str, T]]) -> list[tuple[float, T]]:
-    """The odds of options with one key add up. Each key's are set against the others', and none's."""
-    odds: dict[str, float] = defaultdict(float)
-    best: dict[str, T] = {}
-    for chance, key, option in sorted(options, key=lambda each: -each[0]):
-        odds[key] += chance / (1.001 - chance)
-        best.setdefault(key, option)
-    return sorted(((odds[key] / (1 + sum(odds.values())), best[key]) for key in odds), key=lambda x: -x[0])
 
 
 class Operands:
@@ -63,33 +36,37 @@ class Operands:
 
     def __init__(
         self,
-        picker: Picker,
+        encoders: Encoders,
         measures: Measures,
         allowed: Mapping[Collection, Many[int] | None],
         found: Sequence[Evidence],
         latest: int | None,
     ) -> None:
-        self._picker, self._measures, self._allowed, self._latest = picker, measures, allowed, latest
+        self._encoders, self._measures, self._allowed, self._latest = encoders, measures, allowed, latest
         named = {each.name: each for each in allowed}
         self._found = [(named[x.collection], x) for x in found if x.collection in named and x.document_id]
-        self._last: dict[tuple[str, str], tuple[float, Table]] = {}
+        self._last: dict[tuple[str, str], tuple[float, Cell]] = {}
         self.origins: dict[Cell, Table] = {}
 
     def __call__(self, wanted: Wanted) -> tuple[float, Cell] | None:
-        if wanted.name and (last := self._last.get((wanted.name, wanted.owner))):
-            # Another year of one item comes from the same table, if that has it.
-            again = self._read(replace(wanted, owner=""), [last[1]])
-            if again and again[0] > 1 / 2:
-                return last[0] * again[0], again[1]
+        # Another year of one item is in the same row, if that has it.
+        if (last := self._last.get((wanted.name, wanted.owner))) and (cell := _beside(last[1], wanted)):
+            self.origins[cell] = self.origins[last[1]]
+            return last[0], cell
         best = None
-        documents, asked = self._documents(wanted)
-        for group in self._in_order(documents, max(years_in(wanted.period), default=None)):
-            found = self._read(asked, self._shortlist(asked, group))
-            best = max(filter(None, (best, found)), key=lambda each: each[0], default=None)
+        for candidates in self.candidates(wanted):
+            self.origins |= {each.cell: each.table for each in candidates}
+            best = max(filter(None, (best, likeliest(candidates))), key=lambda each: each[0], default=None)
             if best and best[0] > 1 / 2:
-                self._last[wanted.name, wanted.owner] = best[0], self.origins[best[1]]
+                self._last[wanted.name, wanted.owner] = best
                 break
         return best
+
+    def candidates(self, wanted: Wanted) -> Iterator[list[Candidate]]:
+        """From each year's reports in turn."""
+        documents, asked = self._documents(wanted)
+        for group in self._in_order(documents, max(years_in(wanted.period), default=None)):
+            yield candidates_in(self._encoders, self._measures, asked, self._shortlist(asked, group))
 
     def _documents(self, wanted: Wanted) -> tuple[dict[Collection, list[int]], Wanted]:
         """An owner that has no document of its own may be a part of a company, such as a region."""
@@ -112,44 +89,33 @@ class Operands:
 
     def _shortlist(self, wanted: Wanted, tables: Sequence[Table]) -> list[Table]:
         """A statement has many known items. A like label in a note may be only a part's."""
-        names = [own for name in (wanted.name, *wanted.also) if (own := set(content_terms(name)))]
-        years = set(years_in(wanted.period))
-        fits = {each: fit for each in tables if (fit := _fit(names, each[1].labels))}
-        fits = {x: fit for x, fit in fits.items() if not years or not x[1].years or years & x[1].years}
-        known = {
-            x: sum(self._measures.knows(row[0]) for row in x[1].table.rows[: len(x[1].labels)] if row)
-            for x in fits
-        }
-        nearest = sorted(fits, key=lambda each: (-fits[each], -known[each]))[:_NEAREST]
-        fullest = sorted(fits, key=lambda each: (-known[each], -fits[each]))[:_FULLEST]
-        searched = (
-            (x, table_at(x, source))
-            for x, source in self._found
-            if source.form == "table" and not wanted.also
-        )
+        names, years = names_of(wanted), set(years_in(wanted.period))
+        tables = [x for x in tables if not years or not x[1].years or years & x[1].years]
+        fits = {x: max((likeness(names, label) for label in x[1].labels), default=0) for x in tables}
+        known, alike = {x: known_items(self._measures, x[1]) for x in tables}, [x for x in tables if fits[x]]
+        nearest = sorted(alike, key=lambda each: (-fits[each], -known[each]))[:_NEAREST]
+        fullest = sorted(alike, key=lambda each: (-known[each], -fits[each]))[:_FULLEST]
+        if max(fits.values(), default=0) < 1 and not wanted.has_formula:  # they have other words for it
+            fullest += sorted((x for x in tables if known[x]), key=lambda each: -known[each])[: _FULLEST + 1]
+        searched = ((x, table_at(x, source)) for x, source in self._found if source.form == "table")
         found = [(x, table) for x, table in searched if table and (x, table) in tables]
-        return list(
-            dict.fromkeys([*nearest, *fullest, *found[:_FOUND], *(tables if len(tables) <= _FOUND else ())])
-        )
-
-    def _read(self, wanted: Wanted, tables: Sequence[Table]) -> tuple[float, Cell] | None:
-        hints = content_terms(" ".join(wanted.also))
-        views = [grid_view(self._picker.tokenize, x.grid, x.place, wanted.question, hints) for _, x in tables]
-        years, options = set(years_in(wanted.period)), []
-        for table, view, scores in zip(
-            tables, views, self._picker.score(wanted.question, views), strict=True
-        ):
-            for pick in (each for each in picks(scores, view, table[1].grid) if each.operation == "cell"):
-                cell = pick.first[0]
-                if cell.amount and (not years or not cell.years or years.intersection(cell.years)):
-                    self.origins[cell] = table
-                    options.append((pick.chance, result_of(pick).key, cell))
-        return next(iter(voted(options)), None)
+        is_needed = not wanted.also or len(tables) <= _FOUND
+        chosen = {*nearest, *fullest, *list(dict.fromkeys(found))[: _FOUND * is_needed]}
+        return [each for each in tables if each in chosen]
 
 
-def _fit(names: Sequence[set[str]], labels: Sequence[set[str]]) -> float:
-    """Of the label that is most like one of the names, among those that have most of its words."""
-    shared = ((len(name & label), name, label) for name in names for label in labels)
-    return max(
-        (count / len(name | label) for count, name, label in shared if 2 * count > len(name)), default=0
-    )
+def _beside(cell: Cell, wanted: Wanted) -> Cell | None:
+    """The one cell of its row whose column has that year, and otherwise the same words."""
+    years, grid = tuple(years_in(wanted.period)), cell.source
+    if not isinstance(grid, Grid) or any(
+        x.precision != "year" for x in find_periods(wanted.period, date.min)
+    ):
+        return None
+
+    def undated(column: str) -> set[str]:
+        return {term for term in words(column) if term.isalpha() and term not in MONTHS}
+
+    row = next(n for n, each in enumerate(grid.rows) if each.line == cell.line)
+    others = filter(None, (grid.cell(row, column) for column in grid.rows[row].cells))
+    alike = [x for x in others if x.amount and x.years == years and undated(x.column) == undated(cell.column)]
+    return alike[0] if len(alike) == 1 else None

@@ -1,5 +1,6 @@
 """A document's stored tables, each with its passages and with what stands above it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -42,8 +43,8 @@ class Shelved:
         )
 
     @cached_property
-    def labels(self) -> list[set[str]]:
-        return [set(content_terms(row[0])) for row in self.table.rows[:LONG] if row]
+    def labels(self) -> list[frozenset[str]]:
+        return [label_terms(row[0]) for row in self.table.rows[:LONG] if row]
 
     @cached_property
     def years(self) -> set[int]:
@@ -53,6 +54,11 @@ class Shelved:
     def passage_with(self, collection: Collection, line: str) -> Evidence:
         own = collection.evidence(self.passage_ids)
         return next((each for each in own if line in each.text.split("\n")), own[0])
+
+
+def label_terms(label: str) -> frozenset[str]:
+    """Less what it has in brackets, such as "(loss)" or a note's number."""
+    return frozenset(content_terms(re.sub(r"\([^()]*\)", " ", label)) or content_terms(label))
 
 
 def tables_of(collection: Collection, document_id: int) -> list[Shelved]:
@@ -88,6 +94,8 @@ def _shelved(collection: Collection, document_id: int) -> list[Shelved]:
         is_lead = above.kind == "text" and above.page == first.page and above.section == first.section
         lead = above.text.removesuffix(tables[number].caption).strip().rpartition("\n")[2] if is_lead else ""
         caption = "\n".join(filter(None, [lead[-_LEAD:], tables[number].caption]))
-        place = " > ".join(dict.fromkeys([shorten(document.title, _TITLE, placeholder=""), *first.headings[-2:]]))
+        place = " > ".join(
+            dict.fromkeys([shorten(document.title, _TITLE, placeholder=""), *first.headings[-2:]])
+        )
         found.append(Shelved(document_id, tables[number], place, caption, [passages[n].id for n in own]))
     return found

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from researcher.core.evidence import Evidence
-from researcher.models.catalogue import PICKER
 from researcher.models.encoders import Encoders
-from researcher.retrieval.figures.operands import Operands, picker_of, tagger_of
+from researcher.retrieval.figures.operands import Operands
+from researcher.retrieval.figures.reports import with_owners
 from researcher.retrieval.hits import Hit, best_first
 from researcher.retrieval.query import Query
 from researcher.store.collection import Collection
@@ -16,28 +16,24 @@ from researcher.tables.arithmetic import NoValue
 from researcher.tables.formulas.measures import measures_for
 from researcher.tables.formulas.parsing import NoFormula, from_question
 from researcher.tables.formulas.solving import Solver
+from researcher.tables.formulas.tagging import tagger_of
 
 
 def with_operands(
     encoders: Encoders, collection: Collection, query: Query, ranked: Sequence[Hit], allowed: Many[int] | None
 ) -> list[Hit]:
     """By the chance that it is needed, a passage moves one signal ahead of the best."""
-    # A search fetches no model for this.
-    if (
-        not query.question.years
-        or all(x.source.form != "table" for x in ranked)
-        or not encoders.is_ready(PICKER)
-    ):
+    if not query.question.years or all(each.source.form != "table" for each in ranked):
         return list(ranked)
     tagged, measures = tagger_of(encoders).read(query.text), measures_for(query.home)
     if (wanted := 1 - tagged.kinds["other"]) < 1 / 2:
         return list(ranked)
     sources = [hit.source for hit in ranked]
-    operands = Operands(
-        picker_of(encoders), measures, {collection: allowed}, sources, max(query.question.years)
-    )
+    operands = Operands(encoders, measures, {collection: allowed}, sources, max(query.question.years))
     try:
-        solver = Solver(from_question(tagged.tokens), measures, operands)
+        solver = Solver(
+            from_question(with_owners(tagged.tokens, measures, {collection: allowed})), measures, operands
+        )
     except NoFormula:
         return list(ranked)
     with suppress(NoValue):  # those that were found are still of use

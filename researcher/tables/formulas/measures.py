@@ -9,6 +9,8 @@ import msgspec
 
 from researcher.core.errors import UsageError
 from researcher.language.words import content_terms, terms
+from researcher.tables.amounts import PERCENT
+from researcher.tables.cells import Cell
 from researcher.tables.formulas.parsing import Node, NoFormula, from_text
 
 FILE_NAME = "measures.toml"
@@ -29,13 +31,20 @@ class Measure:
     unit: str = ""
     paid: bool = False  # statements may print it as a negative, and formulas mean its size
 
+    def is_given_by(self, cell: Cell) -> bool:
+        """One that can be worked out is taken from a table only under its own name, and in its own unit."""
+        said = set(content_terms(cell.name))
+        is_named = any(said.issuperset(content_terms(name)) for name in self.names)
+        return is_named and (self.unit == PERCENT) == (PERCENT in cell.shown)
+
 
 class Measures:
     def __init__(self, measures: list[Measure]) -> None:
         self._named = {tuple(content_terms(name)): each for each in measures for name in each.names}
+        self._labels = set(map(frozenset, self._named))
 
-    def knows(self, label: str) -> bool:
-        return tuple(content_terms(label)) in self._named
+    def knows(self, label: frozenset[str]) -> bool:
+        return label in self._labels
 
     def called(self, phrase: str) -> tuple[Measure, str] | None:
         """The one with the longest name in the phrase, and the words that are left over."""

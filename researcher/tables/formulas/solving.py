@@ -25,6 +25,7 @@ class Wanted:
     period: str = ""
     owner: str = ""
     also: tuple[str, ...] = ()  # its other names
+    has_formula: bool = False  # so that it need not be stated
 
     @property
     def question(self) -> str:
@@ -59,6 +60,7 @@ class Solver:
     def __init__(self, formula: Formula, measures: Measures, look_up: LookUp) -> None:
         self._formula, self._measures, self._look_up = formula, measures, look_up
         self._found: dict[Wanted, tuple[float, Cell] | None] = {}
+        self._used: list[Cell] = []
         self._latest = ""  # where the question has no period, that of the first figure found
         self.is_defined = False  # whether a definition or a measure went into it
 
@@ -71,7 +73,7 @@ class Solver:
 
     @property
     def cells(self) -> list[Cell]:
-        return [each[1] for each in self._found.values() if each and each[0] > 1 / 2]
+        return list(dict.fromkeys(self._used))
 
     def _value(self, node: Node, where: _Where) -> Worked:
         match node:
@@ -123,7 +125,17 @@ class Solver:
         if (definition := self._definition(typed, where)) is not None:
             return self._worked_out(name, definition, None if rest else measure, where)
         wanted = Wanted(f"{where.qualifier} {name}".strip(), where.period, where.owner)
-        found = self._stated(replace(wanted, also=measure.names if measure else ()))
+        found = self._stated(
+            replace(wanted, also=measure.names, has_formula=bool(measure.formulas)) if measure else wanted
+        )
+        if (
+            found
+            and measure
+            and measure.formulas
+            and name.startswith(rest)
+            and not measure.is_given_by(found[1])
+        ):
+            found = None
         is_measure = measure and name.startswith(rest) and name not in where.inside  # not "debt issue costs"
         if measure and is_measure and (not found or found[0] < SURE):
             for formula in measure.formulas:
@@ -136,6 +148,7 @@ class Solver:
                         raise
         if not found:
             raise Missing(wanted)
+        self._used.append(found[1])
         worked = Worked.of(found[1], str(replace(wanted, period=self._period(where), owner="")))
         return arithmetic.magnitude(worked) if measure and measure.paid and is_measure else worked
 
@@ -161,9 +174,9 @@ class Solver:
         return bool(called and _spellings(called[1]) & _spellings(name))
 
     def _worked_out(self, name: str, formula: Node, measure: Measure | None, where: _Where) -> Worked:
+        self.is_defined = True
         own = [key for key, each in self._formula.definitions.items() if each is formula]
         worked = self._value(formula, replace(where, inside=(*where.inside, name, *own)))
-        self.is_defined = True
         if measure and measure.unit == PERCENT:
             is_scaled = "100" in worked.words.split()
             worked = arithmetic.as_percentage(worked) if not is_scaled else _in_unit(worked, PERCENT)

@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from researcher.models.encoder import Encoder, Vectors
+from researcher.models.encoders import Encoders
 from researcher.models.pieces import Pieces
 
 FUNCTIONS = ("average", "sum", "change", "growth", "cagr")
@@ -62,6 +63,15 @@ class FormulaTagger:
         kinds = dict(zip(CHOICES["kind"], _chances(scores[:1], "kind")[0].tolist(), strict=True))
         tokens = _joined(question, list(zip(firsts, tags, strict=True)))
         return Tagged(kinds, tokens, float(roles.max(axis=1).min(initial=1)))
+
+
+@lru_cache(1)
+def _tagger(encoder: Encoder) -> FormulaTagger:
+    return FormulaTagger(encoder)
+
+
+def tagger_of(encoders: Encoders) -> FormulaTagger:
+    return _tagger(encoders.tuned("formulas"))
 
 
 def _chances(rows: Vectors, choice: str) -> Vectors:

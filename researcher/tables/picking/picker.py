@@ -11,7 +11,9 @@ from typing import TypeVar
 import numpy as np
 
 from researcher.language.dates import years_in
+from researcher.models.catalogue import PICKER
 from researcher.models.encoder import Encoder, Vectors
+from researcher.models.encoders import Encoders
 from researcher.tables.cells import Cell, Cells
 from researcher.tables.picking.channels import CHANNELS, CHOICES, OF_TWO
 from researcher.tables.picking.views import Span, View, plain, question_view
@@ -85,7 +87,12 @@ def picks(scores: Scores, view: View, source: Cells) -> list[Pick]:
         dated = {x: chance for x, chance in options.items() if _has_years(x[0] + x[1], years)}
         total = sum(dated.values()) + _UNLIKELY if dated else total
         found += [
-            Pick(operations[operation] * chance / total, operation, *each, pooling["averaged"] > pooling["added"])
+            Pick(
+                operations[operation] * chance / total,
+                operation,
+                *each,
+                pooling["averaged"] > pooling["added"],
+            )
             for each, chance in (dated or options).items()
         ]
     return sorted(found, key=lambda pick: -pick.chance)[: _BEAM * _BEAM]
@@ -98,10 +105,14 @@ def _suits(operation: str, first: tuple[Cell, ...], second: tuple[Cell, ...]) ->
     return is_part or (first != second and (len(first) == len(second) or not set(first) & set(second)))
 
 
-def _later_first(operation: str, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], tuple[Cell, ...]]:
+def _later_first(
+    operation: str, first: tuple[Cell, ...], second: tuple[Cell, ...]
+) -> tuple[tuple[Cell, ...], tuple[Cell, ...]]:
     """A change over time runs forward, however the question orders the years."""
     is_backward = second and first[0].years and first[0].years < second[0].years
-    return (second, first) if is_backward and operation in ("difference", "growth", "cagr") else (first, second)
+    return (
+        (second, first) if is_backward and operation in ("difference", "growth", "cagr") else (first, second)
+    )
 
 
 def _has_years(cells: tuple[Cell, ...], years: set[int]) -> bool:
@@ -126,6 +137,15 @@ def _sets(logits: Mapping[int, float]) -> dict[tuple[int, ...], float]:
     sets = {(n,) for n in ranked[:_BEAM]} | {tuple(sorted(ranked[: n + 1])) for n in range(len(ranked))}
     chances = softmax({each: sum(logits[n] for n in each) for each in sorted(sets)})
     return {each: chances[each] for each in sorted(chances, key=lambda each: -chances[each])[:_BEAM]}
+
+
+@lru_cache(1)
+def _picker(encoder: Encoder) -> Picker:
+    return Picker(encoder)
+
+
+def picker_of(encoders: Encoders) -> Picker:
+    return _picker(encoders.tuned("picker", PICKER))
 
 
 def softmax(logits: Mapping[K, float]) -> dict[K, float]:

@@ -1,0 +1,142 @@
+"""The cells that may be one operand, and which of them is.
+
+The weights are fitted by `python -m training.figures.fit_operands`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from researcher.language.dates import years_in
+from researcher.language.words import content_terms
+from researcher.models.encoders import Encoders
+from researcher.models.weights import Features, fitted, weighed
+from researcher.retrieval.figures.shelf import Shelved, label_terms
+from researcher.store.collection import Collection
+from researcher.tables.cells import Cell
+from researcher.tables.formulas.measures import Measures
+from researcher.tables.formulas.solving import Wanted
+from researcher.tables.picking.picker import Scores, picker_of, softmax
+from researcher.tables.picking.views import View, grid_view
+
+Table = tuple[Collection, Shelved]
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+_ROWS = 2  # of a table: so many by the picker, and as many by their labels
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    cell: Cell
+    table: Table
+    features: Features
+
+    @property
+    def key(self) -> object:
+        """The same for one figure, though another table gives it with no sign."""
+        return abs(self.cell.amount.value) if self.cell.amount else None
+
+
+def names_of(wanted: Wanted) -> list[frozenset[str]]:
+    return [own for name in (wanted.name, *wanted.also) if (own := label_terms(name))]
+
+
+def likeness(names: Sequence[frozenset[str]], label: frozenset[str]) -> float:
+    """To the name that it is most like, of those that it has most of."""
+    shared = ((len(name & label), name) for name in names)
+    return max((count / len(name | label) for count, name in shared if 2 * count > len(name)), default=0)
+
+
+def known_items(measures: Measures, table: Shelved) -> int:
+    return sum(map(measures.knows, table.labels))
+
+
+def candidates_in(
+    encoders: Encoders, measures: Measures, wanted: Wanted, tables: Sequence[Table]
+) -> list[Candidate]:
+    """The tables are in the order of their documents."""
+    picker, embedder = picker_of(encoders), encoders.general
+    hints, names = content_terms(" ".join(wanted.also)), names_of(wanted)
+    views = [grid_view(picker.tokenize, x.grid, x.place, wanted.question, hints) for _, x in tables]
+    known, found = [known_items(measures, each) for _, each in tables], list[Candidate]()
+    for n, (view, scores) in enumerate(zip(views, picker.score(wanted.question, views), strict=True)):
+        of_table = {
+            "": 1.0,
+            "known items": math.log(1 + known[n]) - math.log(1 + max(known)),
+            "tables": math.log(len(tables)),
+        }
+        earlier = list(found)
+        for cell, features in _cells(wanted, names, tables[n][1], view, scores):
+            # A report's own statements come before those of the firms that it holds.
+            again = any(
+                label_terms(_label(x.cell)) == label_terms(_label(cell)) and x.cell.text != cell.text
+                for x in earlier
+            )
+            found.append(Candidate(cell, tables[n], of_table | features | {"again": float(again)}))
+    vectors = embedder.embed_passages(
+        [*(wanted.name, *wanted.also[:1]), *(_label(each.cell) for each in found)]
+    )
+    cosines = (vectors[len(vectors) - len(found) :] @ vectors[: len(vectors) - len(found)].T).max(axis=1)
+    for each, cosine in zip(found, cosines.tolist(), strict=True):
+        each.features.update({"cosine": cosine, "best cosine": cosine - float(cosines.max())})
+        others = {x.table for x in found if x.key and x.key == each.key} - {each.table}
+        each.features["elsewhere"] = math.log(1 + len(others))
+    return found
+
+
+def likeliest(candidates: Sequence[Candidate]) -> tuple[float, Cell] | None:
+    """With the chance of its figure, which is told by a cell that has a scale, if any has."""
+    weights = fitted(WEIGHTS_FILE)
+    odds = [math.exp(weighed(weights, each.features)) for each in candidates]
+    shared: dict[object, float] = defaultdict(float)
+    for each, own in zip(candidates, odds, strict=True):
+        shared[each.key] += own / (1 + sum(odds))
+    ranked = sorted(
+        zip(candidates, odds, strict=True),
+        key=lambda x: (shared[x[0].key], bool(x[0].cell.amount and x[0].cell.amount.scale), x[1]),
+    )
+    return (shared[ranked[-1][0].key], ranked[-1][0].cell) if ranked else None
+
+
+def _cells(
+    wanted: Wanted, names: Sequence[frozenset[str]], table: Shelved, view: View, scores: Scores
+) -> Iterator[tuple[Cell, Features]]:
+    grid, years = table.grid, set(years_in(wanted.period))
+    logits = {n: scores.of("first", span) for n, span in view.rows.items()}
+    rows, columns = (
+        softmax(logits),
+        softmax({n: scores.of("first", span) for n, span in view.columns.items()}),
+    )
+    fits = {n: likeness(names, label_terms(grid.rows[n].label or grid.rows[n].path)) for n in rows}
+    by_label = [n for n in sorted(rows, key=lambda n: (-fits[n], -rows[n]))[:_ROWS] if fits[n]]
+    stated = math.log(scores.chances("operation")["cell"] + 1e-4)
+    for row in dict.fromkeys([*sorted(rows, key=lambda n: -rows[n])[:_ROWS], *by_label]):
+        own = {n: cell for n in columns if (cell := grid.cell(row, n)) and cell.amount}
+        dated = {n: x for n, x in own.items() if not years or not x.years or years.intersection(x.years)}
+        if not dated:
+            continue
+        # With no period named, the latest is meant.
+        column = max(dated, key=lambda n: (dated[n].years[-1:] if not years else (), columns[n]))
+        cell, asked = dated[column], names[0] if names else frozenset()
+        said = set(content_terms(f"{cell.name} {table.caption} {table.place}"))
+        yield (
+            cell,
+            {
+                "stated": stated,
+                "row": math.log(rows[row] + 1e-4),
+                "row's odds": math.tanh(logits[row] / 4),
+                "column": math.log(columns[column] / (sum(columns[n] for n in dated) + 1e-9) + 1e-4),
+                "label": fits[row],
+                "same label": float(fits[row] == 1),
+                "no likeness": float(not fits[row]),
+                "known, no likeness": float(bool(wanted.also) and not fits[row]),
+                "words": len(asked & said) / max(1, len(asked)),
+                "undated": float(bool(years) and not cell.years),
+                "percentage": float(bool(cell.amount and cell.amount.unit and wanted.also)),
+            },
+        )
+
+
+def _label(cell: Cell) -> str:
+    return cell.row.rpartition(" > ")[2]
