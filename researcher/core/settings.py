@@ -54,6 +54,8 @@ class Settings:
     chunk_size: Annotated[int, Meta(ge=100)] = 1000
     chunk_overlap: Annotated[int, Meta(ge=0)] = 200
     read_timeout: Seconds = 120.0  # for a file, and as long again for each of its megabytes
+    encoding: str | None = None  # of text that declares none; otherwise it is detected
+    vision_model: str | None = None  # reads the pages that are pictures
     top_k: Count = 8
     search_type: Literal["mmr", "similarity"] = "mmr"
     router: Literal["classifier", "llm"] = "classifier"
