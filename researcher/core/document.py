@@ -47,6 +47,8 @@ class Document:
     ocr_pages: set[int] = field(default_factory=set)
     url: str | None = None  # set for a cached web page alone
     retrieved_at: str | None = None
+    # Pages that only an eye can read in full: charts, diagrams, and scans that OCR could not read well.
+    pictured_pages: set[int] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,11 +15,12 @@ from researcher.ingest.readers.pdf.cells import Cell
 from researcher.ingest.readers.pdf.layout import Line, by_position
 from researcher.ingest.readers.pdf.word_boxes import UNSPACED, packed_spans, turned, word_spans
 
-_PIXELS = 2000  # along the longer side; the engine would shrink anything larger
+PIXELS = 2000  # along the longer side; the engine would shrink anything larger
 _SCALE = 4  # about 300 dots an inch
 _STAMP = 100  # a scan may still carry this much real text, such as a page number
 _OUTLINES = 300  # so many shapes and no text: the letters were turned into curves
 _SURE = 0.9
+_SLACK = 2  # a line may be this many times as long, in heights, as its letters are in ems
 # Of characters, in ems, as most type has them.
 _WIDTHS = (
     dict.fromkeys(" ijlI.,:;'’!|/", 0.27) | dict.fromkeys("frt-()[]", 0.33) | dict.fromkeys("mwMW%@—", 0.82)
@@ -43,27 +44,41 @@ def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def recognise(page: PdfPage) -> list[Line]:
-    """Try the page each way up, until it reads well."""
-    image = page.render(scale=min(_SCALE, _PIXELS / max(page.get_size()))).to_numpy()
+def photograph(page: PdfPage) -> NDArray[np.uint8]:
+    image: NDArray[np.uint8] = page.render(scale=min(_SCALE, PIXELS / max(page.get_size()))).to_numpy()
+    return image
+
+
+def recognise(image: NDArray[np.uint8]) -> tuple[list[Line], bool]:
+    """The lines, and whether they are sure. It tries the page each way up, until it reads well."""
     best: list[Line] = []
     best_score = 0.0
     for turns in (0, 1, 3, 2):
-        picture = np.ascontiguousarray(np.rot90(image, turns))
-        found = _engine()(picture)
-        if found.boxes is None or not getattr(found, "txts", None):
-            if turns == 0 and found.boxes is None:
-                break
-            continue
-        boxes, lengths = np.asarray(found.boxes), [len(text) for text in found.txts]
-        level = np.ptp(boxes[:, :, 0], axis=1) > np.ptp(boxes[:, :, 1], axis=1)
-        score = float(np.average(np.asarray(found.scores) * level, weights=np.add(lengths, 1e-6)))
+        lines, score = _read(np.ascontiguousarray(np.rot90(image, turns)), turns)
         if score > best_score:
-            size = picture.shape[1], picture.shape[0]
-            best, best_score = _lines(boxes, found.txts, found.scores, size, turns), score
+            best, best_score = lines, score
         if score > _SURE or (score > 0.75 and turns == 0):
             break
-    return by_position(best)
+    return by_position(best), best_score > _SURE
+
+
+def _read(picture: NDArray[np.uint8], turns: int) -> tuple[list[Line], float]:
+    """With the share of the print that was read, by the engine's scores and the length of each line."""
+    engine = _engine()
+    # In steps, since one call would hide the lines that it finds and can make nothing of.
+    prepared, changes = engine.preprocess_img(picture)
+    placed, turned_over, read, strips = engine.run_ocr_steps(prepared, changes)
+    if not strips or read.txts is None:
+        return [], 1.0 if turns == 0 else 0.0
+    lengths = np.array([strip.shape[1] / strip.shape[0] for strip in strips])
+    spelled = np.array([_SLACK * sum(map(_width, text.replace(" ", ""))) for text in read.txts])
+    level = np.ptp(placed.boxes[:, :, 0], axis=1) > np.ptp(placed.boxes[:, :, 1], axis=1) / 1.5
+    score = float((np.minimum(lengths, spelled) * read.scores * level).sum() / lengths.sum())
+    found = engine.build_final_output(picture, placed, turned_over, read, strips, changes)
+    if found.boxes is None:
+        return [], score
+    size = picture.shape[1], picture.shape[0]
+    return _lines(np.asarray(found.boxes), found.txts, found.scores, size, turns), score
 
 
 @cache

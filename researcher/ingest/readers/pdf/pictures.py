@@ -1,0 +1,57 @@
+"""Which pages show something that their text doesn't say: a photograph, a chart or a diagram."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from researcher.ingest.readers.pdf.drawing import Drawing, Edges
+
+_SIZEABLE, _WHOLE = 0.04, 0.8  # shares of the page
+_BULLET = 7  # points
+_FEWEST_BARS = 3
+
+
+class Picture(NamedTuple):
+    """Equal to the same thing at the same place on another page."""
+
+    edges: tuple[int, ...]
+    size: int  # of an image's data; 0 for what is drawn
+    page_area: float
+
+
+def pictures_in(drawing: Drawing, page_area: float) -> set[Picture]:
+    """An image behind the whole page is a background, or a scan that has been read already."""
+    images = zip(drawing.images, drawing.image_bytes, strict=True)
+    found = [(edges, size) for edges, size in images if area(edges) < _WHOLE * page_area]
+    shapes = [edges for edges in drawing.shapes if _BULLET**2 < area(edges) < _WHOLE * page_area]
+    found += [(edges, 0) for edges in (*shapes, *_bars(drawing.boxes))]
+    return {Picture(tuple(map(round, edges)), size, page_area) for edges, size in found}
+
+
+def pictured(pages: Sequence[set[Picture]]) -> Iterator[int]:
+    """What comes again on another page is a logo or an ornament."""
+    counts = Counter(picture for pictures in pages for picture in pictures)
+    for number, pictures in enumerate(pages, 1):
+        own = [picture for picture in pictures if counts[picture] == 1]
+        covered = sum(area(picture.edges) for picture in own if picture.size)
+        if drawn := [picture.edges for picture in own if not picture.size]:
+            lefts, bottoms, rights, tops = zip(*drawn, strict=True)
+            covered += area((min(lefts), min(bottoms), max(rights), max(tops)))
+        if own and covered > _SIZEABLE * own[0].page_area:
+            yield number
+
+
+def area(edges: Sequence[float]) -> float:
+    return (edges[2] - edges[0]) * (edges[3] - edges[1])
+
+
+def _bars(boxes: Sequence[Edges]) -> Iterator[Edges]:
+    """A chart's bars have one base and one breadth, and differ in length, as a table's shading does not."""
+    for base, end, side in ((1, 3, 0), (0, 2, 1)) if len(boxes) >= _FEWEST_BARS else ():
+        groups: dict[tuple[int, int], list[Edges]] = defaultdict(list)
+        for box in boxes:
+            groups[round(box[base]), round(box[side + 2] - box[side])].append(box)
+        for bars in groups.values():
+            if len(bars) >= _FEWEST_BARS:
+                apart = min(len({round(bar[edge]) for bar in bars}) for edge in (end, side))
+                yield from bars if apart >= max(_FEWEST_BARS, 0.7 * len(bars)) else ()
