@@ -5,12 +5,15 @@ TICKED, UNTICKED = "☒", "☐"
 
 _PLAIN = "0123456789+-−=()"
 _RAISED = str.maketrans(_PLAIN + "n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ")
+_RAISED_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 _LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
 
 
 def raised(text: str) -> str:
-    """So that 10⁶ and $40² keep their values. Letters stay as they are: "1st" means the same."""
-    return text.translate(_RAISED) if any(map(str.isdigit, text)) or text == "n" else text
+    """So that 10⁶, $40² and $40ᵇ keep their values. Several letters stay as they are: "1st" is the same."""
+    if len(text.strip()) == 1 and text.strip().isalpha():
+        return text.translate(_RAISED_LETTERS)
+    return text.translate(_RAISED) if any(map(str.isdigit, text)) else text
 
 
 def lowered(text: str) -> str:

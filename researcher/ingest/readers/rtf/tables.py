@@ -1,6 +1,5 @@
-"""The layout of a rich text table. striprtf gives only a row's text, so the layout travels in that."""
+"""A rich text table. Its columns are known only from where each row's cells end."""
 
-import re
 from bisect import bisect_left
 from itertools import takewhile
 
@@ -8,26 +7,13 @@ from researcher.ingest.readers.grids.merges import spanned, under, widened
 from researcher.ingest.readers.grids.tables import make_table
 from researcher.ingest.structure.tree import Block
 
-_WORD = re.compile(r"\\(trhdr|trleft|clvmrg|clmrg|cellx)(?![a-z])(-?\d{1,9})?")
-_CELL_END = re.compile(r"\\cell(?![a-z])")
-_LAYOUT = re.compile("\ue000([^\ue000\ue001]*)\ue001")  # characters for private use
+LAYOUT_WORDS = ("trhdr", "trleft", "clvmrg", "clmrg", "cellx")
+Layout = list[tuple[str, int]]  # those words of one row, with their numbers
 _NEAR = 60  # twips; edges this close are one
 
 
-def with_layout(row: str) -> str:
-    """Of the source of one row."""
-    layout = " ".join(f"{word}:{number or 0}" for word, number in _WORD.findall(row.rpartition("\\trowd")[2]))
-    return _CELL_END.sub(lambda end: f"{{\ue000{layout}\ue001}}{end[0]}", row, count=1) if layout else row
-
-
-def without_layout(text: str) -> str:
-    return _LAYOUT.sub("", text)
-
-
-def table_blocks(lines: list[str]) -> list[Block]:
-    rows = [without_layout(line).split("|")[:-1] for line in lines]
-    layouts = [re.findall(r"(\w+):(-?\d+)", "".join(_LAYOUT.findall(line))) for line in lines]
-    rights = [[int(number) for word, number in layout if word == "cellx"] for layout in layouts]
+def table_blocks(rows: list[list[str]], layouts: list[Layout]) -> list[Block]:
+    rights = [[number for word, number in layout if word == "cellx"] for layout in layouts]
     if any(len(row) != len(own) for row, own in zip(rows, rights, strict=True)):
         return make_table(rows)
     edges: list[int] = []
@@ -40,12 +26,12 @@ def table_blocks(lines: list[str]) -> list[Block]:
     return make_table(grid, heading_rows=len(list(repeated)))
 
 
-def _line(row: list[str], layout: list[tuple[str, str]], edges: list[int], above: list[str]) -> list[str]:
-    line = [""] * bisect_left(edges, int(dict(layout).get("trleft", 0)) + _NEAR)
+def _line(row: list[str], layout: Layout, edges: list[int], above: list[str]) -> list[str]:
+    line = [""] * bisect_left(edges, dict(layout).get("trleft", 0) + _NEAR)
     cells, merged = iter(row), ""
     for word, number in layout:
         if word == "cellx":
-            own = widened(next(cells), bisect_left(edges, int(number) + 1) - len(line))
+            own = widened(next(cells), bisect_left(edges, number + 1) - len(line))
             if merged == "clvmrg" and not own[0]:
                 over = above[len(line) : len(line) + len(own)]
                 own[: len(over)] = map(under, over)

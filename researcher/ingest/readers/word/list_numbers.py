@@ -2,8 +2,10 @@
 
 import re
 
-from researcher.ingest.readers.word.xml_parts import Element, Package, Styles, W, value
-from researcher.language.numbering import NUMBER_WORDS, roman
+from researcher.ingest.readers.office.numerals import spell
+from researcher.ingest.readers.office.package import Element, Package
+from researcher.ingest.readers.office.symbols import tick_box
+from researcher.ingest.readers.word.styles import Styles, W, font_of, value
 
 _LEVELS = 9
 
@@ -37,7 +39,9 @@ class Numbering:
             if value(levels.get(inner), "lvlRestart") != "0":
                 counts.pop(inner, None)
         if value(levels[depth], "numFmt") == "bullet":
-            return "-"
+            return (
+                tick_box(value(levels[depth], "lvlText") or "", font_of(levels[depth].find(f"{W}rPr"))) or "-"
+            )
         legal = value(levels[depth], "isLgl") == "1"
 
         def printed(field: re.Match[str]) -> str:
@@ -69,15 +73,3 @@ class Numbering:
 
 def _start(level: Element | None) -> int:
     return int(value(level, "start") or 1)
-
-
-def spell(number: int, form: str) -> str:
-    if form.endswith("Letter") and 0 < number < 260:
-        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
-    elif form.endswith("Roman"):
-        text = roman(number)
-    elif form == "cardinalText" and 0 < number <= len(NUMBER_WORDS):
-        text = NUMBER_WORDS[number - 1].title()
-    else:
-        text = {"none": "", "decimalZero": f"{number:02}"}.get(form, str(number))
-    return text.upper() if form.startswith("upper") else text

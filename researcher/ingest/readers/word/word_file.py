@@ -7,53 +7,45 @@ from itertools import takewhile
 from researcher.core.document import Document, Paragraph
 from researcher.ingest.readers.grids.merges import spanned, under, widened
 from researcher.ingest.readers.grids.tables import flattened, make_table
+from researcher.ingest.readers.office.equations import from_omml
+from researcher.ingest.readers.office.graphics import GRAPHICS, Graphics
+from researcher.ingest.readers.office.package import ON, Element, Package, local
+from researcher.ingest.readers.office.remarks import PENDING_CHANGES, Remarks
+from researcher.ingest.readers.office.runs import PLAIN, Look, Run, written
+from researcher.ingest.readers.office.symbols import symbol_field
+from researcher.ingest.readers.word.forms import field_value, fill_in_controls
 from researcher.ingest.readers.word.list_numbers import Numbering
-from researcher.ingest.readers.word.xml_parts import Element, Package, Styles, W, value
+from researcher.ingest.readers.word.styles import Styles, W, value
 from researcher.ingest.structure.marks import is_heading_like
-from researcher.ingest.structure.tree import (
-    Block,
-    Heading,
-    Verbatim,
-    append_section,
-    build_document,
-    with_title,
-)
+from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, with_title
 
-PENDING_CHANGES = "has pending tracked changes"
-
-# A fallback repeats its sibling for older programs.
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_SKIPPED = {f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}rPr", f"{W}sdtPr", f"{W}rt", _FALLBACK}
+_SKIPPED = {W + tag for tag in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
 _CHANGES = [W + tag for tag in ("ins", "del", "moveFrom", "moveTo")]
-_CHARACTERS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
-_NOTES = {f"{W}footnoteReference": "Footnote", f"{W}endnoteReference": "Endnote"}
-_ON = ("1", "true", "on")
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_NOTES = {"footnoteReference": "Footnote", "endnoteReference": "Endnote"}
+_UNNUMBERED = ("rPr/del", "rPr/vanish", "sectPr")
 _CONTINUED = ("1", "continue")
 
 
 def read(data: bytes, name: str) -> Document:
-    package = Package(data)
-    reader = _Reader(package)
-    document = build_document(with_title(reader.blocks(package.document)), name)
-    margins = (part for kind in ("header", "footer") for part in package.parts(kind))
-    append_section(document, "Headers and footers", filter(_has_words, map(reader.flat, margins)))
-    comments = (
-        f"Comment by {comment.get(f'{W}author') or 'a reader'}: {reader.flat(comment)}"
-        for part in package.parts("comments")
-        for comment in part
-    )
-    append_section(document, "Comments", comments)
+    package, remarks = Package(data), Remarks()
+    margins, comments = package.parts("header") + package.parts("footer"), package.parts("comments")
+    for part in (package.document, *margins):
+        fill_in_controls(part)
     if next(package.document.iter(*_CHANGES), None) is not None:
-        document.notes.append(PENDING_CHANGES)
-    return document
-
-
-def _has_words(text: str) -> bool:
-    return not re.fullmatch(r"(?i)(?:page|of|[\W\d])*", text)
+        remarks.note(PENDING_CHANGES)
+    reader = _Reader(package, remarks)
+    document = build_document(with_title(reader.blocks(package.document)), name)
+    remarks.margins += map(reader.flat, margins)
+    for comment in (comment for part in comments for comment in part):
+        remarks.comment(comment.get(f"{W}author"), reader.flat(comment))
+    return remarks.added_to(document)
 
 
 class _Reader:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, remarks: Remarks) -> None:
+        self._remarks = remarks
+        self._graphics = Graphics(package, remarks)
         self._styles = Styles(package)
         self._numbering = Numbering(package, self._styles)
         self._notes = {
@@ -64,17 +56,19 @@ class _Reader:
         }
 
     def blocks(self, parent: Element) -> Iterator[Block]:
-        for element in _within(parent, "p", "tbl"):
-            yield from self._paragraph(element) if element.tag == f"{W}p" else self._table(element)
+        for element in _within(parent, "p", "tbl", "altChunk"):
+            read = {"p": self._paragraph, "tbl": self._table}.get(local(element))
+            yield from read(element) if read else self._graphics.blocks(element)
 
     def flat(self, parent: Element) -> str:
         return flattened(self.blocks(parent))
 
     def _paragraph(self, paragraph: Element) -> Iterator[Block]:
         asides: list[Block] = []
-        text = "".join(self._text(paragraph, asides)).strip()
-        # An empty paragraph takes a number too, unless it was deleted or only holds a section break.
-        if text or (value(paragraph, "pPr/rPr/del") or value(paragraph, "pPr/sectPr")) is None:
+        runs = self._runs(paragraph, value(paragraph, "pPr/pStyle"), PLAIN, asides)
+        text = written(runs, self._remarks).strip()
+        # An empty paragraph takes a number too, unless it is deleted, hidden or only holds a section break.
+        if text or not any(value(paragraph, f"pPr/{path}") in ON for path in _UNNUMBERED):
             number = self._numbering.next(paragraph)
             if text:
                 yield from self._styled(paragraph, f"{number} {text}".strip())
@@ -99,29 +93,56 @@ class _Reader:
         """In half points, or 0 unless all of it is bold."""
         runs = [run for run in _within(paragraph, "r") if (run.findtext(f"{W}t") or "").strip()]
         inherited = self._styles.setting(paragraph, "rPr/b")
-        if not runs or not all((value(run, "rPr/b") or inherited) in _ON for run in runs):
+        if not runs or not all((value(run, "rPr/b") or inherited) in ON for run in runs):
             return 0
         size = value(runs[0], "rPr/sz") or self._styles.setting(paragraph, "rPr/sz") or ""
         return int(size) if size.isdecimal() else 22
 
-    def _text(self, parent: Element, asides: list[Block]) -> Iterator[str]:
-        """Text boxes and notes go to `asides`, to follow the paragraph that they belong to."""
+    def _runs(self, parent: Element, style: str | None, look: Look, asides: list[Block]) -> Iterator[Run]:
+        """Text boxes, graphics and notes go to `asides`, to follow the paragraph that they belong to."""
         for child in parent:
-            tag = str(child.tag)
-            if tag in _SKIPPED or (tag == f"{W}r" and value(child, "rPr/vanish") in _ON):
+            if child.tag in _SKIPPED:
                 continue
-            if tag.endswith("}t"):  # of a run or an equation
-                yield child.text or ""
-            elif tag in _CHARACTERS:
-                yield _CHARACTERS[tag]
-            elif tag == f"{W}txbxContent":
-                asides += self.blocks(child)
-            elif tag in _NOTES:
-                note = self._notes.pop((_NOTES[tag], child.get(f"{W}id")), None)
-                if note is not None:
-                    asides.append(Verbatim(f"{_NOTES[tag]}: {self.flat(note)}"))
-            else:
-                yield from self._text(child, asides)
+            match name := local(child):
+                case "r":
+                    yield from self._runs(child, style, self._styles.look(child, style), asides)
+                case "t":
+                    yield child.text or "", look
+                case _ if name in _CHARACTERS:
+                    yield _CHARACTERS[name], look
+                case "sym":
+                    sign = chr(int(child.get(f"{W}char", "20"), 16))
+                    yield sign, look._replace(font=child.get(f"{W}font", ""))
+                case "instrText" | "fldSimple" if found := symbol_field(
+                    child.get(f"{W}instr", child.text) or ""
+                ):
+                    yield found[0], look._replace(font=found[1] or look.font)
+                case "ffData":
+                    yield field_value(child), look._replace(font="")
+                case "textpath":  # WordArt, such as a watermark
+                    asides.append(Verbatim(child.get("string", "")))
+                case "oMath" | "oMathPara":
+                    yield self._equation(child, style), look
+                case _ if name in _NOTES or name in GRAPHICS or name == "txbxContent":
+                    if look.is_hidden or (look.is_struck and name in _NOTES):
+                        yield name, look  # to be noted as left out
+                    else:
+                        asides += self._aside(child)
+                case _:
+                    yield from self._runs(child, style, look, asides)
+
+    def _equation(self, equation: Element, style: str | None) -> str:
+        def text_of(run: Element) -> str:
+            return written(self._runs(run, style, self._styles.look(run, style), []), self._remarks)
+
+        text = from_omml(equation, text_of)
+        return f" {text} " if local(equation) == "oMathPara" else text
+
+    def _aside(self, element: Element) -> Iterable[Block]:
+        if kind := _NOTES.get(local(element)):
+            note = self._notes.pop((kind, element.get(f"{W}id")), None)
+            return [] if note is None else [Verbatim(f"{kind}: {self.flat(note)}")]
+        return self.blocks(element) if local(element) == "txbxContent" else self._graphics.blocks(element)
 
     def _table(self, table: Element) -> Iterator[Block]:
         rows = [row for row in _within(table, "tr") if row.find(f"{W}trPr/{W}del") is None]
@@ -141,7 +162,7 @@ class _Reader:
                     own = widened(spanned(line[-1]), len(own) + 1)[1:]
                 line += own
             grid.append(line)
-        repeated = takewhile(lambda row: value(row, "trPr/tblHeader") in _ON, rows)
+        repeated = takewhile(lambda row: value(row, "trPr/tblHeader") in ON, rows)
         yield from make_table(grid, heading_rows=len(list(repeated)))
 
 
