@@ -1,6 +1,5 @@
 """Cut a document into passages that follow its sections, paragraphs, sentences and table rows."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -15,7 +14,6 @@ from researcher.language.sentences import sentence_spans
 class _Cut(IntEnum):
     """What it costs to start a passage at a piece. Any passage costs `_PASSAGE`."""
 
-    PAGE = -12
     SECTION = -3
     PARAGRAPH = 2
     SENTENCE = 8
@@ -82,8 +80,6 @@ class _Cutter:
                     yield from self._table(block)
                     pending = []
                 else:
-                    if pending and pending[-1].page != block.page and cut != _Cut.HEADING:
-                        cut = _Cut.PAGE if pending[-1].text.endswith((".", "”", ")")) else _Cut.SECTION
                     pending += self._pieces(block.text, cut, n, block.page, start)
                 cut = _Cut.PARAGRAPH + 6 * (isinstance(block, Paragraph) and block.text.endswith(":"))
         yield from self._text(pending)
@@ -128,17 +124,22 @@ class _Cutter:
                 yield start, end, cut
 
     def _text(self, pieces: Sequence[_Piece]) -> Iterator[Passage]:
+        """A passage is cited by one page, so it keeps to one. A heading goes with the text under it."""
+        placed = list(pieces)
+        for n in range(len(placed) - 1, 0, -1):
+            if placed[n].cut == _Cut.HEADING:
+                placed[n - 1] = replace(placed[n - 1], page=placed[n].page)
+        for page, on_page in groupby(placed, lambda piece: piece.page):
+            yield from self._page(list(on_page), page)
+
+    def _page(self, pieces: Sequence[_Piece], page: int | None) -> Iterator[Passage]:
         for start, end in self._cheapest_cuts(pieces):
             room = min(self._overlap, self._size - len(_joined(pieces[start:end])))
-            while pieces[start].joint != "\n":
+            while start and pieces[start].joint != "\n":
                 room -= len(pieces[start - 1].text) + len(pieces[start].joint)
                 if room < 0:
                     break
                 start -= 1
-            pages: Counter[int | None] = Counter()
-            for piece in pieces[start:end]:
-                pages[piece.page] += len(piece.text)
-            page = pages.most_common(1)[0][0]
             yield self._passage(pieces[start:end], self._holder(pieces[start:end]), page)
 
     def _cheapest_cuts(self, pieces: Sequence[_Piece]) -> list[tuple[int, int]]:

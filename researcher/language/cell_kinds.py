@@ -14,7 +14,7 @@ _BLANKS = {"", "-", "–", "—", "n/a", "na", "null"}
 
 @lru_cache(maxsize=4096)
 def kind_of(cell: str) -> CellKind:
-    if not any(map(str.isdigit, cell)):
+    if not any(map(str.isdecimal, cell)):
         return "blank" if cell.lower().strip("$€£ ") in _BLANKS else "words"
     if cell.isdecimal():
         return "figure"

@@ -7,6 +7,7 @@ from datetime import date
 from functools import cache
 from typing import Literal
 
+from researcher.language.digits import unmarked
 from researcher.language.words import fold
 
 _MONTH_NAMES = """
@@ -68,7 +69,7 @@ def find_dates(text: str) -> list[Dated]:
     """In reading order. 03/04/2026 is read day first, unless only the other way makes a date."""
     if not re.search(r"\d", text):
         return []
-    return [dated for match in _spellings(_YEAR_IN_PROSE).finditer(text) if (dated := _read(match))]
+    return [dated for match in _spellings(_YEAR_IN_PROSE).finditer(unmarked(text)) if (dated := _read(match))]
 
 
 def read_day(cell: str, order: Order | None = None) -> date | None:
@@ -147,7 +148,7 @@ def _read(match: re.Match[str]) -> Dated | None:
     parts = {name[0]: value for name, value in match.groupdict().items() if value}
     year, day = int(parts.get("y", _LEAP_YEAR)), int(parts.get("d", 1))
     written = parts.get("m", "1")
-    month = int(written) if written.isdigit() else MONTHS.get(fold(written).rstrip("."), 0)
+    month = int(written) if written.isdecimal() else MONTHS.get(fold(written).rstrip("."), 0)
     if match["m2"] and month > 12:
         day, month = month, day
     try:

@@ -7,12 +7,20 @@ from typing import Literal
 
 DecimalMark = Literal[".", ","]
 
+RAISED, LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"  # `str.isdigit` takes them for digits; `\d` does not
+NOTE_MARK = rf"⁽?[{RAISED}]{{1,3}}⁾?(?:, ?⁽?[{RAISED}]{{1,3}}⁾?){{0,8}}"  # "²", "⁽¹⁾", "¹,²"
 GROUPED = r"\d{1,3}(?:[,.]\d{3}){1,6}"
 # All that could be one figure, though "12 400" may as well be two.
 RUN = r"\d{1,15}(?:(?:[.,'’]|\s(?=\d{3}\b))\d{1,3}){0,6}"
 _OTHER: dict[str, DecimalMark] = {".": ",", ",": "."}
 _SPACING = re.compile(r"[^\d.,]")
 _MARK = re.compile("[.,]")
+_SHIFTED = re.compile(f"[{RAISED}]")
+
+
+def unmarked(text: str) -> str:
+    """Of the same length, for patterns to search. To them a raised digit is part of the word before it."""
+    return text if text.isascii() else _SHIFTED.sub("~", text)
 
 
 def read_digits(digits: str, mark: DecimalMark | None = None, *, dot_groups: bool = False) -> Decimal | None:

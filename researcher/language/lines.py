@@ -8,10 +8,11 @@ from itertools import dropwhile
 from pathlib import PurePosixPath
 
 from researcher.core.evidence import Evidence
+from researcher.language.quantities import without_note_marks
 from researcher.language.sentences import split_sentences
 from researcher.language.words import words
 
-_LIST_ITEM = re.compile(r"[-•*–▪]\s|\(?[a-z\d]{1,4}\)\s")
+_LIST_ITEM = re.compile(r"[-•*–▪]\s|\(?[a-z\d]{1,4}\)\s|⁽\w{1,2}⁾\s")
 _BULLET = re.compile(r"[-•*–▪]\s+")
 _ENDS = tuple(".!?;:,。")
 _CONTEXT_CHARS = 240  # of a line's neighbour, or of one heading
@@ -79,7 +80,7 @@ def premise(line: Line) -> str:
 def _closed(text: str) -> str:
     """The encoders have no token for the end of a line."""
     text = text.replace("\n", " ")
-    return text if not text or text.endswith(_ENDS) else f"{text} ."
+    return text if not text or without_note_marks(text).endswith(_ENDS) else f"{text} ."
 
 
 def _rows(source: Evidence) -> Iterator[Line]:
@@ -94,7 +95,7 @@ def _rows(source: Evidence) -> Iterator[Line]:
 
 
 def _is_header(row: str) -> bool:
-    cells = (cell.strip() for cell in row.split("|"))
+    cells = (without_note_marks(cell.strip()) for cell in row.split("|"))
     return not any(re.fullmatch(r"\W*(?:[A-Z]{3} )?(?!(?:19|20)\d\d$)[\d.,]+\W*", cell) for cell in cells)
 
 
@@ -115,7 +116,7 @@ def _sentences(source: Evidence) -> list[Line]:
             and sentences
             and not is_item
             and sentences[0][0].islower()
-            and not last.text.endswith((".", ":", ";"))
+            and not without_note_marks(last.text).endswith((".", ":", ";"))
         ):
             found[-1] = replace(last, text=f"{last.text}\n{sentences.pop(0)}")
         if introducing is not None and (is_item or introducing == len(found) - 1):

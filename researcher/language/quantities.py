@@ -1,13 +1,22 @@
 """Numbers, amounts, percentages and durations, in digits or in words."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
 from researcher.language import currencies
 from researcher.language.currencies import BEFORE_FIGURE, CODE, SIGN, currency_of, has_decimal_comma
-from researcher.language.digits import RUN, DecimalMark, read_as_grouped, read_digits
+from researcher.language.digits import (
+    NOTE_MARK,
+    RAISED,
+    RUN,
+    DecimalMark,
+    read_as_grouped,
+    read_digits,
+    unmarked,
+)
 
 Kind = Literal["number", "amount", "percentage", "duration"]
 
@@ -77,6 +86,13 @@ _CELL = re.compile(
     rf"\s?(?P<after>{_MARK}|[A-Z]{{3}}|{currencies.NAME})?\)?(?P<last>[-−–])?"
 )
 _EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,20})?[Ee][-+]\d\d?")  # "1E5" is as likely a code
+# Nobody writes 100 as "10²", so that is 10 with a footnote's mark.
+_POWER = re.compile(
+    r"(?:(?P<factor>\d{1,6}(?:[.,]\d{1,12})?) ?[×x·] ?|(?!10[¹²](?!\w)))"
+    rf"10(?P<exponent>⁻?[{RAISED}]{{1,2}})"
+)
+_NOTE_MARKS = re.compile(rf"(?: ?{NOTE_MARK}){{1,4}}$")
+_AREA = re.compile(r"[\d.,\s]{1,24}(?:[kcmd]?m|ft)[²³]")
 _RUN = re.compile(RUN)
 _PLAINLY_SCALED = re.compile(rf"[\s-]{_SCALE}|(?:{'|'.join(_SHORT_SCALES)})\b", re.IGNORECASE)
 
@@ -84,17 +100,31 @@ _PLAINLY_SCALED = re.compile(rf"[\s-]{_SCALE}|(?:{'|'.join(_SHORT_SCALES)})\b", 
 def find_quantities(text: str) -> list[Quantity]:
     """In reading order, never overlapping. The parts of a date count as plain numbers."""
     found, position = [], 0
+    written, text = text, unmarked(text)
     while match := _NUMBER.search(text, position):
-        quantity = _read(text, match)
+        power = _POWER.match(written, match.start("digits")) if match["digits"] else None
+        quantity = _power(match, power) if power else _read(text, match)
         if quantity:
             found.append(quantity)
         position = quantity.end if quantity else match.end()
     return found
 
 
+def _power(match: re.Match[str], power: re.Match[str]) -> Quantity | None:
+    if match["currency"] and not power["factor"]:  # "$10²" has a footnote
+        return _read(match.string, match)
+    factor = read_digits(power["factor"] or "1")
+    if factor is None:
+        return None
+    exponent = int(unicodedata.normalize("NFKC", power["exponent"]).replace("−", "-"))
+    value = Decimal(f"{factor.scaleb(exponent):f}") * (-1 if match["minus"] else 1)
+    currency = currency_of(match["currency"]) if match["currency"] else ""
+    return Quantity("amount" if currency else "number", value, currency, match.start(), power.end())
+
+
 def read_figure(cell: str, mark: DecimalMark | None = None) -> Quantity | None:
     """The figure in digits that is the whole of a cell. `mark` is its column's decimal mark."""
-    if not (match := _CELL.fullmatch(cell)):
+    if not (match := _as_figure(cell)):
         plain = _without_exponent(cell)
         return None if plain is None else Quantity("number", plain, "", 0, len(cell))
     beside = [each for each in (match["before"], match["after"]) if each]
@@ -113,17 +143,32 @@ def read_figure(cell: str, mark: DecimalMark | None = None) -> Quantity | None:
 
 def digits_of(cell: str) -> str | None:
     """As they are written, if the whole cell has the shape of a figure."""
-    if match := _CELL.fullmatch(cell):
+    if match := _as_figure(cell):
         return _digits(match)
     return None if (plain := _without_exponent(cell)) is None else str(abs(int(plain)))
 
 
 def unit_as_written(cell: str) -> str:
     """The currency or other mark beside a cell's figure."""
-    return (match["before"] or match["after"] or "") if (match := _CELL.fullmatch(cell)) else ""
+    return (match["before"] or match["after"] or "") if (match := _as_figure(cell)) else ""
+
+
+def without_note_marks(cell: str) -> str:
+    """But "10⁶" is a power, and "40 m²" has a unit."""
+    return (
+        cell
+        if cell.isascii() or _POWER.fullmatch(cell.lstrip("-−")) or _AREA.fullmatch(cell)
+        else _NOTE_MARKS.sub("", cell)
+    )
+
+
+def _as_figure(cell: str) -> re.Match[str] | None:
+    return _CELL.fullmatch(without_note_marks(cell))
 
 
 def _without_exponent(cell: str) -> Decimal | None:
+    if not cell.isascii() and _POWER.fullmatch(cell.lstrip("-−")):
+        return next((each.value for each in find_quantities(cell)), None)
     return Decimal(cell.replace(",", ".")) if _EXPONENT.fullmatch(cell) else None
 
 
@@ -204,7 +249,7 @@ def _after_echo(text: str, end: int) -> int:
     echo = _ECHO.match(text, end)
     before = text[max(end - 1, 0) : end]
     # Digits are echoed in words and words in digits. "4(2)" is a clause, and "$5 (3%)" two figures.
-    if echo and before.isalpha() == any(character.isdigit() for character in echo[0]):
+    if echo and before.isalpha() == any(character.isdecimal() for character in echo[0]):
         return echo.end()
     return end
 

@@ -2,7 +2,11 @@
 
 import re
 
-_STOP = re.compile(r"""[.!?…؟।]["'”’»)\]]{0,3}(?=\s)|[。！？][」』”’）]{0,3}""")
+from researcher.language.digits import NOTE_MARK
+
+_STOP = re.compile(
+    rf"""[.!?…؟।]["'”’»)\]]{{0,3}}(?:{NOTE_MARK}){{0,4}}(?=\s)|[。！？][」』”’）]{{0,3}}(?:{NOTE_MARK})?"""
+)
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT = re.compile(r"\s*(\S)")
 _LONGEST_WORD = 16
@@ -58,7 +62,7 @@ def _ends_sentence(line: str, start: int, stop: re.Match[str]) -> bool:
     if word in _BEFORE_A_NAME or word in ("e.g", "i.e"):
         return False
     if word in _BEFORE_A_NUMBER:
-        return not following[1].isdigit()
+        return not following[1].isdecimal()
     if word in _EITHER or _INITIALS.fullmatch(word):
         return bool(_OPENER.match(line, stop.end()))
     return True

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 import Stemmer
 
+from researcher.language.digits import LOWERED, RAISED
+
 # Scripts that put no space between words, or glue their particles on: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _INDIC = "\u0900-\u0963\u0970-\u0dff"  # their vowel signs are not letters to `\w`
@@ -16,6 +18,11 @@ _WORD = re.compile(
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _BEYOND_LATIN = re.compile(r"[^\W\d\u0000-\u024f\u1e00-\u1eff]")
 _ACCENT = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u065f]")
+# After a figure or a word, a raised digit is a power or a footnote's mark. In "m²" it is part of a unit.
+_SHIFTED = re.compile(
+    rf"(?<!(?<![^\W\d])m)(?<!(?<![^\W\d])(?:[kcmd]m|ft))(?<![{RAISED}])[{RAISED}]+|(?<=\d)[{LOWERED}ⁿ]+"
+)
+_ANY_SHIFTED = re.compile(f"[{RAISED}{LOWERED}ⁿ]")
 _NUMBER_DRESSING = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|\.00\b(?!\.\d))")
 
 CAPITAL = "A-Z" + "".join(c for c in map(chr, (*range(0xC0, 0x530), *range(0x1E00, 0x1F00))) if c.isupper())
@@ -48,9 +55,14 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
+def marks_apart(text: str) -> str:
+    """So that folding makes "10⁶" the two words 10 and 6, and leaves "rent²" its word."""
+    return _SHIFTED.sub(r" \g<0> ", text) if not text.isascii() and _ANY_SHIFTED.search(text) else text
+
+
 def words(text: str) -> list[str]:
     """Folded words in order. "16,750.00" is "16750", and unspaced scripts come as overlapping pairs."""
-    folded = _NUMBER_DRESSING.sub("", fold(text))
+    folded = _NUMBER_DRESSING.sub("", fold(marks_apart(text)))
     found: list[str] = _WORD.findall(folded)
     if not is_unspaced(folded):
         return found

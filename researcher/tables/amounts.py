@@ -8,12 +8,12 @@ from functools import lru_cache
 from researcher.language.currencies import SIGN, currency_of
 from researcher.language.dates import YEAR, find_dates
 from researcher.language.digits import DecimalMark
-from researcher.language.quantities import SCALE, Quantity, find_quantities, read_figure
+from researcher.language.quantities import SCALE, Quantity, find_quantities, read_figure, without_note_marks
 from researcher.tables.units import scale_name, units_in
 
 PERCENT, POINTS = "%", "percentage points"
 _NIL = re.compile(rf"(?:{SIGN})? ?[-–—−]+ ?%?|nil", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"(?<=[\d)%])(?:\s*(?:\(\w\)|[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]+))+$")
+_NOTE_MARK = re.compile(r"(?<=[\d)%])(?:\s*(?:\(\w\)|[*†‡]))+$")
 _DIGITS = re.compile(r"\d[\d,.]*\d|\d")
 _SIGN = re.compile(SIGN)
 _OWN_SCALE = re.compile(rf"\d\)?[\s-]?({SCALE})")
@@ -47,9 +47,12 @@ def amount_in(cell: str, mark: DecimalMark | None = None) -> Amount | None:
     """The one figure that a cell holds, with what the cell itself says of its unit. A dash is zero."""
     if len(cell) > _LONGEST:
         return None
+    cell = without_note_marks(cell)
     if _NIL.fullmatch(cell):
         return Amount(Decimal(0), unit=PERCENT * cell.endswith(PERCENT))
-    text = _NOTE_MARK.sub("", cell).replace("–", "-").replace("(−", "(").replace("(-", "(")
+    text = (
+        without_note_marks(_NOTE_MARK.sub("", cell)).replace("–", "-").replace("(−", "(").replace("(-", "(")
+    )
     text = _OUTSIDE.sub(r"\1)", text)
     if figure := read_figure(re.sub(r"(?<=[()$€£¥-])\s+|\s+(?=[)%])", "", text), mark):
         return None if figure.unit and figure.unit in "<>≤≥~#" else amount_of(figure, text)

@@ -51,10 +51,11 @@ def _too_large() -> UnreadableFile:
 def _read_page(file: Image.Image, number: int) -> Page:
     picture = _shown(file, number, ocr.PIXELS)
     if not ocr.is_installed():
-        return Page(Sheet(number), [], fault=_NO_OCR)
+        return Page(Sheet(number), [], faults=[_NO_OCR])
     lines, sure = ocr.recognise(np.asarray(picture)[:, :, ::-1])
     sheet = Sheet(number, 0, picture.height)
-    return Page(sheet, reading_order(lines), recognised=True, fault="" if sure else UNSURE)
+    faults = [] if sure else [UNSURE]
+    return Page(sheet, reading_order(lines), held=lines, recognised=True, is_picture=not lines, faults=faults)
 
 
 def _shown(file: Image.Image, page: int, longest: int) -> Image.Image:

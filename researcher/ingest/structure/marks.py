@@ -106,6 +106,6 @@ def is_title_case(text: str) -> bool:
 
 def is_heading_like(text: str) -> bool:
     """Short, and not a sentence or an item in a list."""
-    if not _WORD.search(text) or len(text) > _LONGEST_TITLE or text[-1] in ",;" or text[0] in "-•(¹²³⁴⁵⁶⁷⁸⁹":
+    if not _WORD.search(text) or len(text) > _LONGEST_TITLE or text[-1] in ",;" or text[0] in "-•(⁽¹²³⁴⁵⁶⁷⁸⁹":
         return False
     return text[-1] not in ".:" or is_title_case(text)

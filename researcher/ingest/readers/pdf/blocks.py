@@ -13,6 +13,7 @@ from researcher.ingest.readers.text import ITEM
 from researcher.ingest.structure.fitting import between
 from researcher.ingest.structure.marks import find_marks, is_heading_like
 from researcher.ingest.structure.tree import Block, Heading
+from researcher.language.quantities import without_note_marks
 from researcher.language.sentences import sentence_spans
 
 Outline = Mapping[str, int]  # the rank of each bookmark on a page, by its `outline_key`
@@ -80,12 +81,14 @@ class Typesetting:
 
     def _carries_on(self, lines: Sequence[Line], n: int, spacing: float) -> bool:
         above, line = lines[n - 1], lines[n]
-        ending, text = above.cells[-1].text[-1], line.text
+        ending, text = (without_note_marks(above.cells[-1].text[-16:]) or "*")[-1], line.text
         if ending == "\u00ad":
             return True
         if abs(above.size - line.size) > 0.12 * above.size:
             return False
-        opens_item = ITEM.match(text) or any(mark.word for mark in find_marks(text, 0, inline=False))
+        opens_item = (
+            ITEM.match(text) or text[0] == "⁽" or any(mark.word for mark in find_marks(text, 0, inline=False))
+        )
         if opens_item and (
             not ending.isalpha() or above.text.endswith((" and", " or")) or line.bold != above.bold
         ):
@@ -133,7 +136,8 @@ class Typesetting:
         for word in heading.split():
             if words and (words[-1] + word).isalpha():
                 rarer = min(self._words[words[-1].lower()], self._words[word.lower()])
-                if rarer < 4 and self._words[(words[-1] + word).lower()] > rarer:
+                alone = max(self._words[words[-1].lower()], self._words[word.lower()]) == 1
+                if rarer < 4 and self._words[(words[-1] + word).lower()] > (0 if alone else rarer):
                     word = words.pop() + word
             words.append(word)
         return " ".join(words)

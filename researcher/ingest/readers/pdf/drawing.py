@@ -22,6 +22,7 @@ Edges = tuple[float, float, float, float]  # left, bottom, right, top
 class Drawing:
     strokes: list[Edges] = field(default_factory=list)  # level and upright lines
     boxes: list[Edges] = field(default_factory=list)  # filled rectangles
+    frames: list[Edges] = field(default_factory=list)  # rectangles in outline
     shapes: list[Edges] = field(default_factory=list)  # whatever is curved or slanted
     images: list[Edges] = field(default_factory=list)
     image_bytes: list[int] = field(default_factory=list)  # of each, to tell a logo from another picture
@@ -70,7 +71,7 @@ def _drawn(objects: list[int], depth: int) -> Drawing:
             if stroked or _segment_count(path) > 5:
                 parts = list(_parts(path, stroked))
                 drawing.strokes += filter(None, parts)
-                drawing.shapes += [edges] * (None in parts)
+                (drawing.shapes if None in parts else drawing.frames).append(edges)
             else:
                 drawing.boxes.append(edges)
         elif stroked or not _fill(path, *into_whole) or _is_ink(*whole[:3]):
@@ -82,7 +83,7 @@ def _drawn(objects: list[int], depth: int) -> Drawing:
     for n in np.flatnonzero(kinds == pdfium.FPDF_PAGEOBJ_FORM).tolist() if depth < _DEEPEST else ():
         inside = list(map(_form_object, repeat(objects[n]), range(_form_count(objects[n]))))
         inner, matrix = _drawn(inside, depth + 1), _matrix(objects[n])
-        for kind in ("strokes", "boxes", "shapes", "images"):
+        for kind in ("strokes", "boxes", "frames", "shapes", "images"):
             getattr(drawing, kind).extend(matrix.on_rect(*edges) for edges in getattr(inner, kind))
         drawing.image_bytes += inner.image_bytes
     return drawing
@@ -120,5 +121,5 @@ def _parts(address: int, stroked: bool) -> Iterator[Edges | None]:
             xs, ys = zip(*points, strict=True)
             if min(max(xs) - min(xs), max(ys) - min(ys)) <= (SAME if stroked else THICKEST):
                 yield min(xs), min(ys), max(xs), max(ys)
-            elif stroked:
+            elif any(min(abs(a - c), abs(b - d)) > SAME for (a, b), (c, d) in pairwise(points)):
                 yield None

@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, pairwise, takewhile
+from math import inf
+from operator import itemgetter
 from statistics import median
 from typing import NamedTuple
 
-from researcher.ingest.readers.pdf.cells import Cell, joined
+import numpy as np
+
+from researcher.ingest.readers.pdf.cells import Cell, cut, joined, placed_words
 from researcher.ingest.readers.pdf.rules import Rules
 from researcher.ingest.readers.pdf.signs import with_signs_joined
 from researcher.ingest.readers.text import PAGE_NUMBER
@@ -71,6 +75,19 @@ def reading_order(lines: Sequence[Line]) -> list[Line]:
     return [_with_markers_joined(line) for line in _columns([_merged(row) for row in rows])]
 
 
+def with_entries(lines: Sequence[Line], entries: Sequence[Line]) -> list[Line]:
+    """Each entry of a form comes straight after the nearest line, as if it had been drawn with it."""
+    if not lines or not entries:
+        return [*lines, *entries]
+    left, top, right, bottom = np.array([(line.left, line.top, line.right, line.bottom) for line in lines]).T
+    places: list[tuple[int, float]] = [(n, -inf) for n in range(len(lines))]
+    for entry in entries:
+        down = np.maximum(0, np.abs(top + bottom - entry.top - entry.bottom) - entry.height) / 2
+        across = np.maximum(0, np.maximum(left - entry.right, entry.left - right))
+        places.append((int(np.argmin(10 * down + across)), entry.top))
+    return [line for _, line in sorted(zip(places, [*lines, *entries], strict=True), key=itemgetter(0))]
+
+
 def by_position(lines: Sequence[Line]) -> list[Line]:
     """For lines that come in no useful order, each row as one line."""
     return [_merged(row) for row in _rows(sorted(lines, key=lambda line: line.top + line.bottom))]
@@ -95,11 +112,30 @@ def _merged(row: list[Line]) -> Line:
     cells: list[Cell] = []
     # A set, since faked bold draws the same text twice.
     drawn = {(cell.text, round(cell.left / 4)): cell for line in row for cell in line.cells}
-    for cell in sorted(drawn.values(), key=lambda cell: cell.left):
+    for cell in _interleaved(sorted(drawn.values(), key=lambda cell: cell.left)):
         if cells and cell.left - cells[-1].right < 0.6 * main.height:
             cell = joined(cells.pop(), cell, " ")
         cells.append(cell)
     return replace(main, cells=cells)
+
+
+def _interleaved(cells: list[Cell]) -> list[Cell]:
+    """What was drawn later into a gap or a blank of a line, such as a tick, goes between its words."""
+    pieces = []
+    for n, cell in enumerate(cells):
+        if n + 1 == len(cells) or cells[n + 1].left > cell.right - 3:
+            pieces.append(cell)
+            continue
+        words, cuts = placed_words(cell), set()
+        for inner in takewhile(lambda other: other.left < cell.right, islice(cells, n + 1, n + 40)):  # noqa: B023
+            x = min(inner.middle, inner.left + 5)
+            at = sum(word.left <= x for word in words)
+            if 0 < at < len(words) and (
+                words[at - 1].right < x or "__" in cell.text[slice(*words[at - 1][:2])]
+            ):
+                cuts.add(at)
+        pieces += cut(cell, words, sorted(cuts))
+    return sorted(pieces, key=lambda cell: cell.left) if len(pieces) > len(cells) else cells
 
 
 def _with_markers_joined(line: Line) -> Line:
@@ -164,8 +200,8 @@ def _without_line_numbers(lines: Sequence[Line]) -> Sequence[Line]:
     return [*lines[:first], *lines[first + count :]] if count >= 15 else lines
 
 
-def drop_running_lines(pages: Sequence[list[Line]]) -> None:
-    """Remove page numbers, and the heads and feet that come again page after page."""
+def drop_running_lines(pages: Sequence[list[Line]]) -> list[list[Line]]:
+    """Remove page numbers, and the heads and feet that come again page after page. Gives what went."""
     tops = [line.top for lines in pages for line in lines] or [0.0]
     highest, lowest = min(tops), max(tops)
     edge = (lowest - highest) * _MARGIN
@@ -184,11 +220,14 @@ def drop_running_lines(pages: Sequence[list[Line]]) -> None:
         numbered = any(mark.word for mark in find_marks(line.text, 0, inline=False))
         return not (inside or numbered) and any(counts[key] >= often for key in _keys(line, page))
 
+    gone: list[list[Line]] = [[] for _ in pages]
     for page, (lines, sides) in enumerate(zip(pages, margins, strict=True)):
         dropped = {id(line) for side in sides for line in takewhile(partial(is_running, page=page), side)}
         dropped -= _repeated_header(lines, dropped)
         if len(dropped) < len(lines) or len(lines) == 1:
+            gone[page] = [line for line in lines if id(line) in dropped]
             lines[:] = [line for line in lines if id(line) not in dropped]
+    return gone
 
 
 def _repeated_header(lines: Sequence[Line], running: set[int]) -> set[int]:

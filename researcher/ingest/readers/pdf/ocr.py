@@ -2,24 +2,23 @@
 
 import math
 import os
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
-import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import PdfPage
 
+from researcher.ingest.readers.pdf import tesseract
 from researcher.ingest.readers.pdf.cells import Cell
 from researcher.ingest.readers.pdf.layout import Line, by_position
 from researcher.ingest.readers.pdf.word_boxes import UNSPACED, packed_spans, turned, word_spans
 
 PIXELS = 2000  # along the longer side; the engine would shrink anything larger
 _SCALE = 4  # about 300 dots an inch
-_STAMP = 100  # a scan may still carry this much real text, such as a page number
-_OUTLINES = 300  # so many shapes and no text: the letters were turned into curves
-_SURE = 0.9
+_SURE, _HOPELESS = 0.9, 0.6
 _SLACK = 2  # a line may be this many times as long, in heights, as its letters are in ems
 # Of characters, in ems, as most type has them.
 _WIDTHS = (
@@ -28,24 +27,14 @@ _WIDTHS = (
 _PADDING = 0.1  # that the engine leaves around a line, in heights of its box
 
 
-def is_scan(page: PdfPage, lines: list[Line]) -> bool:
-    characters = sum(len(line.text) for line in lines)
-    if characters > _STAMP:
-        return False
-    parts = list(page.get_objects())
-    pictures = [part.get_bounds() for part in parts if part.type == pdfium.FPDF_PAGEOBJ_IMAGE]
-    if not characters:
-        return bool(pictures) or len(parts) > _OUTLINES
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
-    return bool(area > 0.8 * page.get_width() * page.get_height())
-
-
 def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
 def photograph(page: PdfPage) -> NDArray[np.uint8]:
-    image: NDArray[np.uint8] = page.render(scale=min(_SCALE, PIXELS / max(page.get_size()))).to_numpy()
+    """Without fields and annotations, whose text is known."""
+    scale = min(_SCALE, PIXELS / max(page.get_size()))
+    image: NDArray[np.uint8] = page.render(scale, draw_annots=False, may_draw_forms=False).to_numpy()
     return image
 
 
@@ -73,11 +62,23 @@ def _read(picture: NDArray[np.uint8], turns: int) -> tuple[list[Line], float]:
     lengths = np.array([strip.shape[1] / strip.shape[0] for strip in strips])
     spelled = np.array([_SLACK * sum(map(_width, text.replace(" ", ""))) for text in read.txts])
     level = np.ptp(placed.boxes[:, :, 0], axis=1) > np.ptp(placed.boxes[:, :, 1], axis=1) / 1.5
-    score = float((np.minimum(lengths, spelled) * read.scores * level).sum() / lengths.sum())
+    understood = np.minimum(lengths, spelled) * read.scores * level
+    score = float(understood.sum() / lengths.sum())
+    size = picture.shape[1], picture.shape[0]
+    if score < _SURE and lengths[level].sum() > lengths.sum() / 2:
+        worst = [strips[n] for n in np.argsort((understood - lengths) * level)[:3]]
+        other = tesseract.recognise(picture, worst)
+        covered = min(1, _SLACK * sum(_width(sign) for line in other for sign in line.text) / lengths.sum())
+        if (better := covered * tesseract.mean_score(other)) > score:
+            texts, scores, corners = zip(*other, strict=True)
+            return _lines(np.array(corners, np.float32), texts, scores, size, turns), better
+    if score < _HOPELESS:  # the digits and stops of a line in an unknown script would only mislead
+        read.txts = [
+            text * bool(good) for text, good in zip(read.txts, understood > _HOPELESS * lengths, strict=True)
+        ]
     found = engine.build_final_output(picture, placed, turned_over, read, strips, changes)
     if found.boxes is None:
         return [], score
-    size = picture.shape[1], picture.shape[0]
     return _lines(np.asarray(found.boxes), found.txts, found.scores, size, turns), score
 
 
@@ -96,7 +97,11 @@ def _engine() -> Any:
 
 
 def _lines(
-    boxes: NDArray[np.float32], texts: list[str], scores: list[float], size: tuple[int, int], turns: int
+    boxes: NDArray[np.float32],
+    texts: Sequence[str],
+    scores: Sequence[float],
+    size: tuple[int, int],
+    turns: int,
 ) -> list[Line]:
     along = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)
     skew = math.atan2(along[1], along[0])

@@ -5,23 +5,38 @@ from collections import defaultdict
 from contextlib import closing
 
 import pypdfium2.raw as pdfium
-from pypdfium2 import PdfDocument, PdfiumError
+from pypdfium2 import PdfDocument, PdfiumError, PdfPage
 
 from researcher.core.document import Document
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
+from researcher.ingest.readers.formatting import TICKED, UNTICKED
 from researcher.ingest.readers.pdf import ocr
+from researcher.ingest.readers.pdf.annotations import Added, Annotations
 from researcher.ingest.readers.pdf.blocks import outline_key
 from researcher.ingest.readers.pdf.drawing import read_drawing
-from researcher.ingest.readers.pdf.form_fields import field_lines
-from researcher.ingest.readers.pdf.layout import Sheet, reading_order
-from researcher.ingest.readers.pdf.pages import DAMAGED, NO_OCR, RENDERED, UNSURE, Page, document_of, png
+from researcher.ingest.readers.pdf.form_fields import drawn_ticks, entry_lines, fields
+from researcher.ingest.readers.pdf.layout import Sheet, reading_order, with_entries
+from researcher.ingest.readers.pdf.pages import (
+    DAMAGED,
+    GARBLED,
+    LOST_NOTES,
+    NO_OCR,
+    PARTLY_GARBLED,
+    RENDERED,
+    UNSURE,
+    Page,
+    document_of,
+    png,
+)
 from researcher.ingest.readers.pdf.pictures import pictures_in
-from researcher.ingest.readers.pdf.rules import Rules, rules_of
+from researcher.ingest.readers.pdf.rules import rules_of
+from researcher.ingest.readers.pdf.scans import garbled_share, is_scan, length
 from researcher.ingest.readers.pdf.tables.grids import with_grids
 from researcher.ingest.readers.pdf.text_layer import TextLayer
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
+_PARTLY_GARBLED, _GARBLED = 0.03, 0.2  # shares of a page's characters
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 
@@ -29,7 +44,8 @@ def read(data: bytes, name: str) -> Document:
     with _PDFIUM, closing(_open(data)) as pdf:
         limits.check(len(pdf), limits.PAGES, "pages")
         pdf.init_forms()
-        pages = [_read_page(pdf, n) for n in range(len(pdf))]
+        annotations = Annotations(pdf)
+        pages = [_read_page(pdf, n, annotations) for n in range(len(pdf))]
         outlines = _outlines(pdf)
     return document_of(pages, outlines, name)
 
@@ -54,25 +70,53 @@ def _open(data: bytes) -> PdfDocument:
         raise
 
 
-def _read_page(pdf: PdfDocument, index: int) -> Page:
+def _read_page(pdf: PdfDocument, index: int, annotations: Annotations) -> Page:
     try:
         with closing(pdf[index]) as page:
-            layer, drawing = TextLayer(page), read_drawing(page)
-            lines, sideways = layer.lines()
-            scanned = ocr.is_scan(page, lines)
-            fault = NO_OCR if scanned else ""
-            if recognised := scanned and ocr.is_installed():
-                found, sure = ocr.recognise(ocr.photograph(page))
-                lines, fault = found or lines, "" if sure else UNSURE
-            lines += field_lines(pdf, page, layer)
-            ordered = reading_order(lines)
-            tabular = not scanned and sum(len(line.cells) - 1 for line in ordered) > 2
-            rules = rules_of(drawing.strokes, layer.upright) if tabular else Rules()
-            sheet = Sheet(index + 1, *layer.extent(), rules)
-            pictures = set() if scanned else pictures_in(drawing, page.get_width() * page.get_height())
+            return _read_open_page(pdf, page, index + 1, annotations.on(page, index))
     except PdfiumError:
-        return Page(Sheet(index + 1), [], fault=DAMAGED)
-    return Page(sheet, with_grids(lines, rules) or ordered, sideways, recognised, fault, pictures)
+        return Page(Sheet(index + 1), [], faults=[DAMAGED])
+
+
+def _read_open_page(pdf: PdfDocument, page: PdfPage, number: int, added: Added) -> Page:
+    layer, drawing = TextLayer(page), read_drawing(page)
+    (top, bottom), page_area = layer.extent(), page.get_width() * page.get_height()
+    result = Page(Sheet(number, top, bottom), *layer.lines(drawing.strokes, added.struck))
+    result.struck, result.comments = layer.has_struck_text, added.comments
+    result.faults += [LOST_NOTES] * (not added.is_whole)
+    garbled = garbled_share(layer, result.lines)
+    if garbled > _GARBLED:
+        result.lines, result.sideways = [], []
+    if garbled > _GARBLED or (not result.struck and is_scan(result.lines, drawing, page_area, top, bottom)):
+        _recognise(page, result, GARBLED if garbled > _GARBLED else NO_OCR)
+    else:
+        result.faults += [PARTLY_GARBLED] * (garbled > _PARTLY_GARBLED)
+        result.pictures = pictures_in(drawing, page_area)
+    entries = [*fields(pdf, page), *added.typed]
+    if result.recognised:  # its lines are measured in other units
+        result.sideways = [*result.sideways, *entry_lines(entries, page, layer)]
+    else:
+        if not any(text in (TICKED, UNTICKED) for text, _ in entries):
+            entries += drawn_ticks(drawing, layer, result.lines)
+        result.lines = with_entries(result.lines, list(entry_lines(entries, page, layer)))
+    lines, result.held = result.lines, [*result.lines]
+    ordered = reading_order(lines)
+    if not result.recognised and sum(len(line.cells) - 1 for line in ordered) > 2:
+        result.sheet = Sheet(number, top, bottom, rules_of(drawing.strokes, layer.upright))
+    result.lines = with_grids(lines, result.sheet.rules) or ordered
+    return result
+
+
+def _recognise(page: PdfPage, result: Page, without_ocr: str) -> None:
+    """The text layer stays if OCR finds little more, as on a photograph with a caption."""
+    if not ocr.is_installed():
+        result.faults.append(without_ocr)
+        return
+    lines, sure = ocr.recognise(ocr.photograph(page))
+    if not result.lines or length(lines) > 1.2 * length([*result.lines, *result.sideways]):
+        result.lines, result.sideways, result.recognised = lines, [], True
+    result.faults += [UNSURE] * (not sure)
+    result.is_picture = not (result.recognised and lines)
 
 
 def _outlines(pdf: PdfDocument) -> dict[int, dict[str, int]]:

@@ -2,7 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from researcher.ingest.readers.pdf.drawing import Drawing, Edges
 
@@ -23,7 +26,7 @@ def pictures_in(drawing: Drawing, page_area: float) -> set[Picture]:
     """An image behind the whole page is a background, or a scan that has been read already."""
     images = zip(drawing.images, drawing.image_bytes, strict=True)
     found = [(edges, size) for edges, size in images if area(edges) < _WHOLE * page_area]
-    shapes = [edges for edges in drawing.shapes if _BULLET**2 < area(edges) < _WHOLE * page_area]
+    shapes = [edges for edges in drawing.shapes if _is_broad(edges) and area(edges) < _WHOLE * page_area]
     found += [(edges, 0) for edges in (*shapes, *_bars(drawing.boxes))]
     return {Picture(tuple(map(round, edges)), size, page_area) for edges, size in found}
 
@@ -45,13 +48,23 @@ def area(edges: Sequence[float]) -> float:
     return (edges[2] - edges[0]) * (edges[3] - edges[1])
 
 
+def _is_broad(edges: Edges) -> bool:
+    return min(edges[2] - edges[0], edges[3] - edges[1]) > _BULLET
+
+
 def _bars(boxes: Sequence[Edges]) -> Iterator[Edges]:
-    """A chart's bars have one base and one breadth, and differ in length, as a table's shading does not."""
-    for base, end, side in ((1, 3, 0), (0, 2, 1)) if len(boxes) >= _FEWEST_BARS else ():
-        groups: dict[tuple[int, int], list[Edges]] = defaultdict(list)
-        for box in boxes:
-            groups[round(box[base]), round(box[side + 2] - box[side])].append(box)
+    """A chart's bars stand side by side on one base, and differ in length, as a table's shading does not."""
+    if len(boxes) < _FEWEST_BARS:
+        return
+    rounded = np.unique(np.rint(boxes), axis=0)
+    for base, end, side in ((1, 3, 0), (0, 2, 1)):
+        breadths = rounded[:, side + 2] - rounded[:, side]
+        groups: dict[float, list[list[float]]] = defaultdict(list)
+        for key, box in zip((rounded[:, base] * 1e5 + breadths).tolist(), rounded.tolist(), strict=True):
+            groups[key].append(box)
         for bars in groups.values():
-            if len(bars) >= _FEWEST_BARS:
-                apart = min(len({round(bar[edge]) for bar in bars}) for edge in (end, side))
-                yield from bars if apart >= max(_FEWEST_BARS, 0.7 * len(bars)) else ()
+            if len({bar[end] for bar in bars}) >= max(_FEWEST_BARS, 0.7 * len(bars)):
+                breadth = bars[0][side + 2] - bars[0][side]
+                steps = [b - a for a, b in pairwise(sorted(bar[side] for bar in bars))]
+                if min(steps) > breadth and max(steps) < min(6 * breadth, 1.2 * min(steps) + 2):
+                    yield from ((bar[0], bar[1], bar[2], bar[3]) for bar in bars)

@@ -29,12 +29,15 @@ class Rules(NamedTuple):
         return self.level[bisect_left(self.level, (top,)) : bisect_left(self.level, (bottom,))]
 
 
+def upright_boxes(drawn: Sequence[Edges], upright: Callable[[Boxes], Boxes]) -> Boxes:
+    return upright(np.array(drawn, np.float32)[:, (0, 3, 2, 1)])
+
+
 def rules_of(strokes: Sequence[Edges], upright: Callable[[Boxes], Boxes]) -> Rules:
-    drawn = [(left, top, right, bottom) for left, bottom, right, top in strokes]
-    if not drawn:
+    if not strokes:
         return Rules()
     level, standing = [], []
-    for left, top, right, bottom in upright(np.array(drawn, np.float32)).tolist():
+    for left, top, right, bottom in upright_boxes(strokes, upright).tolist():
         if right - left >= bottom - top:
             level.append(((top + bottom) / 2, left, right))
         elif bottom - top > THICKEST:

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from researcher.ingest.readers.formatting import TICKED, UNTICKED
 from researcher.ingest.readers.pdf.cells import Cell, cut, joined, part, placed_words
 
-_LEADS = re.compile(r"[^\w\s]|\(?\w{1,3}\)|\w{1,3}\.|\d{1,2}(?:\.\d{1,2})+\.?|[A-Za-z]+ \d{1,2}[A-Z]?[.:]")
+_LEADS = re.compile(
+    r"[^\w\s]|[(⁽]?\w{1,3}[)⁾]|\w{1,3}\.|\d{1,2}(?:\.\d{1,2})+\.?|[A-Za-z]+ \d{1,2}[A-Z]?[.:]"
+)
 _CURRENCIES, _TRAILS = ("$", "€", "£", "¥", "($"), ("%", ")", ")%", "%)")
 # A column's sign is set at its left edge, and so may be nearer to the cell before than to its own figure.
 _STRAY = re.compile(r"(?:(?<=[\d)%—–-]) ?| )(\(?[$€£¥])$")
 _NEXT_FIGURE = re.compile(r"[\d)%] (?=[$€£¥] ?[\d(—–-])")
 _INNER_SIGN = re.compile(r".[$€£¥]")
-_NOTE_MARK = re.compile(r"\(\w\)")
+_NOTE_MARK = re.compile(r"[(⁽]\w[)⁾]")
+_TICKS = (TICKED, UNTICKED)
 _SIGNED = re.compile(r"[\d)] ?[$€£¥]$")
 
 
@@ -27,7 +32,12 @@ def with_signs_joined(drawn: list[Cell], bold: bool) -> list[Cell]:
         marked = len(drawn) == 2 and _is_marker(cells[0].text, cell.text, bold)
         if cell.text in _TRAILS or (cells[-1].text in _CURRENCIES and cell.text not in _CURRENCIES):
             cell = joined(cells.pop(), cell, "")
-        elif ends_figure or marked or _is_note_mark(cells[-1], cell):
+        elif (
+            ends_figure
+            or marked
+            or (cells[-1].text in _TICKS and _ticks_lead(drawn))
+            or _is_note_mark(cells[-1], cell)
+        ):
             cell = joined(cells.pop(), cell, " ")
         cells.append(cell)
     return cells
@@ -52,6 +62,15 @@ def _with_strays_parted(cells: list[Cell]) -> Iterator[Cell]:
         else:
             yield cell
     yield cells[-1]
+
+
+def _ticks_lead(cells: list[Cell]) -> bool:
+    """Whether each tick has words close after it, as those in a table's column have not."""
+    return cells[-1].text[-1] not in _TICKS and all(
+        label.left - tick.right < 3 * (tick.right - tick.left)
+        for tick, label in pairwise(cells)
+        if tick.text in _TICKS
+    )
 
 
 def _is_note_mark(before: Cell, cell: Cell) -> bool:
