@@ -80,7 +80,19 @@ def _validated(values: dict[str, Any]) -> Settings:
         ) from None
     if settings.chunk_overlap >= settings.chunk_size:
         raise UsageError("RAG_CHUNK_OVERLAP must be smaller than RAG_CHUNK_SIZE. Lower it.")
+    if settings.encoding is not None:
+        _check_encoding(settings.encoding)
     return settings
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        b"text".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise UsageError(
+            f"the setting encoding ({VARIABLES['encoding']}) is wrong: {name!r} is not an encoding of text. "
+            "Give one such as windows-1252 or shift_jis, or remove it."
+        ) from None
 
 
 def _from_variables(variables: Mapping[str, str | None]) -> dict[str, Any]:

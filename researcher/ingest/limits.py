@@ -12,6 +12,8 @@ UNPACKED_BYTES = 1000 * MEGABYTE
 PAGES = 10_000
 CELLS = 5_000_000
 ATTACHMENT_DEPTH = 3
+MEMBERS = 100_000  # files in an archive, or messages in a mailbox
+CONVERSION_SECONDS = 100  # for a file, and as long again for each of its megabytes
 
 
 def check(amount: int, limit: int, what: str) -> None:

@@ -9,7 +9,9 @@ from types import ModuleType
 
 from researcher.core.document import Document, Table
 from researcher.core.errors import UnreadableFile
-from researcher.ingest import limits
+from researcher.ingest import libreoffice, limits
+from researcher.ingest.formats import PICTURES, TEXTS, format_of
+from researcher.ingest.readers.decoding import undeclared_as
 from researcher.language.digits import DecimalMark
 
 # Each module under `readers` has `read(data, name)`.
@@ -28,18 +30,23 @@ _READERS = {
     ".docm": "word.word_file",
     ".xlsx": "excel",
     ".xlsm": "excel",
+    ".xls": "old_excel",
+    ".ods": "open_sheets",
     ".pptx": "slides",
     ".odt": "opendocument",
     ".rtf": "rtf.rtf_file",
     ".epub": "epub",
-    ".eml": "mail",
-    ".msg": "outlook",
+    ".eml": "mail.message",
+    ".msg": "mail.outlook",
+    ".mbox": "mail.mailbox",
+    ".zip": "archive",
+    **dict.fromkeys(PICTURES, "picture"),
 }
-_OLD_FORMATS = {".doc": "docx", ".xls": "xlsx", ".ppt": "pptx"}
-_OFFICE = ("word.word_file", "excel", "slides")
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # what Office wraps a locked file in, and its old formats too
+_CONVERTED = {".doc": ".docx", ".ppt": ".pptx", ".odp": ".pptx"}  # by LibreOffice
+_HOLDERS = (".eml", ".msg", ".mbox", ".zip")
+_MAY_BE_UNDECLARED = {*TEXTS, *_HOLDERS, ".csv", ".tsv", ".epub", ".doc", ".xls"}
 
-SUFFIXES = frozenset(_READERS) | frozenset(_OLD_FORMATS)
+SUFFIXES = frozenset(_READERS) | frozenset(_CONVERTED)
 
 
 def read_document(path: Path) -> Document:
@@ -52,27 +59,40 @@ def read_document(path: Path) -> Document:
 
 def read_bytes(data: bytes, file_name: str) -> Document:
     """For a file that is not on disk, such as an attachment."""
+    from researcher.ingest.omissions.held_text import check_file
+
     name = Path(file_name)
-    with _reader(name.suffix.lower(), data) as reader:
+    kind, data = _readable(name.suffix.lower(), data)
+    with _reader(kind) as reader:
         document: Document = reader.read(data, name.stem)
+    check_file(document, _READERS[kind], data)
     return document
 
 
-def read_tables(path: Path) -> list[tuple[str, Table]]:
-    """The tables of a CSV, TSV or Excel file, each with its sheet's name or the file's."""
-    if _READERS.get(path.suffix.lower()) not in ("delimited", "excel"):
-        raise UnreadableFile("it is not a spreadsheet. Save it as .csv or .xlsx.")
-    data = _load(path)
-    with _reader(path.suffix.lower(), data) as reader:
+def read_tables(path: Path, encoding: str | None = None) -> list[tuple[str, Table]]:
+    """The tables of a spreadsheet, each with its sheet's name or the file's."""
+    kind, data = _readable(path.suffix.lower(), _load(path))
+    with undeclared_as(encoding), _reader(kind) as reader:
+        if not hasattr(reader, "read_sheets"):
+            raise UnreadableFile("it is not a spreadsheet. Save it as .csv or .xlsx.")
         sheets = reader.read_sheets(data, path.stem)
     return [(name, block) for name, blocks in sheets for block in blocks if isinstance(block, Table)]
 
 
-def usual_mark(path: Path) -> DecimalMark | None:
+def usual_mark(path: Path, encoding: str | None = None) -> DecimalMark | None:
     """The decimal mark that a spreadsheet's format suggests."""
     from researcher.ingest.readers import delimited
 
-    return delimited.usual_mark(_load(path)) if _READERS.get(path.suffix.lower()) == "delimited" else None
+    data = _load(path)
+    with undeclared_as(encoding), _parsing(suffix := path.suffix.lower()):
+        return delimited.usual_mark(data) if _READERS.get(format_of(data, suffix)) == "delimited" else None
+
+
+def circumstances(path: Path, encoding: str | None) -> str:
+    """Of the `encoding` setting and LibreOffice, what may bear on how this file is read."""
+    suffix = path.suffix.lower()
+    converts = suffix in (*_CONVERTED, *_HOLDERS, ".xls") and libreoffice.program() is not None
+    return f" {encoding}" * bool(encoding and suffix in _MAY_BE_UNDECLARED) + " libreoffice" * converts
 
 
 def _load(path: Path) -> bytes:
@@ -88,23 +108,29 @@ def _load(path: Path) -> bytes:
         ) from error
 
 
-@contextmanager
-def _reader(suffix: str, data: bytes) -> Iterator[ModuleType]:
-    if new := _OLD_FORMATS.get(suffix):
-        raise UnreadableFile(
-            f"the old {suffix} format is not read. "
-            f"Save it as .{new}, or convert it with `soffice --convert-to {new} FILE`."
-        )
-    if suffix not in _READERS:
+def _readable(suffix: str, data: bytes) -> tuple[str, bytes]:
+    """The format that it is really in and its data, converted if that format has no reader."""
+    if suffix not in SUFFIXES:
         raise UnreadableFile(f"its format is not read. Save it as one of {', '.join(_READERS)}.")
     if not data:
         raise UnreadableFile("it is empty.")
-    if _READERS[suffix] in _OFFICE and data.startswith(_COMPOUND_FILE):
-        raise UnreadableFile(
-            f"it is locked with a password, or in an old format. Save a copy as {suffix} with no password."
-        )
+    with _parsing(suffix):
+        kind = format_of(data, suffix)
+        if new := (_CONVERTED | {".xml": ".xlsx"}).get(kind):
+            return new, libreoffice.converted(data, kind, new)
+    return kind, data
+
+
+@contextmanager
+def _reader(kind: str) -> Iterator[ModuleType]:
+    with _parsing(kind):
+        yield importlib.import_module(f"researcher.ingest.readers.{_READERS[kind]}")
+
+
+@contextmanager
+def _parsing(suffix: str) -> Iterator[None]:
     try:
-        yield importlib.import_module(f"researcher.ingest.readers.{_READERS[suffix]}")
+        yield
     except UnreadableFile:
         raise
     except Exception as error:  # parsers fail on damaged files in every way there is

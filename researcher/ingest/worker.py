@@ -39,7 +39,8 @@ class Worker:
         watchdog = threading.Timer(seconds, process.kill)
         watchdog.start()
         try:
-            _send(process.stdin, (str(path), file, self._settings.chunk_size, self._settings.chunk_overlap))
+            s = self._settings
+            _send(process.stdin, (str(path), s.encoding, file, s.chunk_size, s.chunk_overlap))
             reply: Prepared | str = msgspec.json.decode(process.stdout.readline(), type=Prepared | str)
         except (OSError, ValueError, msgspec.DecodeError):
             watchdog.join(0.1)
@@ -65,12 +66,14 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the replies
     from researcher.ingest.preparing import prepare
+    from researcher.ingest.readers.decoding import undeclared_as
     from researcher.ingest.reading import read_document
 
     for line in sys.stdin.buffer:
-        path, file, size, overlap = msgspec.json.decode(line)
+        path, encoding, file, size, overlap = msgspec.json.decode(line)
         try:
-            _send(replies, prepare(read_document(Path(path)), file, size, overlap))
+            with undeclared_as(encoding):
+                _send(replies, prepare(read_document(Path(path)), file, size, overlap))
         except UnreadableFile as error:
             _send(replies, str(error))
 

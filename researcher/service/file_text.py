@@ -5,6 +5,7 @@ from pathlib import Path
 
 from researcher.core.errors import UnreadableFile, UsageError
 from researcher.ingest.chunking import document_text
+from researcher.ingest.readers.decoding import undeclared_as
 from researcher.ingest.reading import read_document
 
 
@@ -29,11 +30,12 @@ class FileText:
     ocr_pages: tuple[int, ...]
 
 
-def text_of(path: Path, given: str) -> FileText:
+def text_of(path: Path, given: str, encoding: str | None = None) -> FileText:
     if not path.exists() or path.is_dir():
         raise UsageError(f"{given} is not a file. Give the path of one document.")
     try:
-        document = read_document(path)
+        with undeclared_as(encoding):
+            document = read_document(path)
     except UnreadableFile as error:
         raise UnreadableFile(f"can't read {given}: {error}") from error
     return FileText(

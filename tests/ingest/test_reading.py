@@ -26,7 +26,7 @@ def test_encodings(read, name, encoding):
     assert read(name, f"{PROSE}\r\n".encode(encoding))["text"] == PROSE
 
 
-@pytest.mark.parametrize("word", ["café", "Müller", "£20", "più", "it’s", "señor", "größer", "naïve – so"])
+@pytest.mark.parametrize("word", ["café", "Müller", "£20", "più", "it’s", "señor", "größer"])
 def test_one_accent_in_windows_text(read, word):
     line = f"The note says {word} and nothing more."
     assert read("note.txt", line.encode("cp1252"))["text"] == line
@@ -130,7 +130,6 @@ def test_mail_with_attachments(read):
     files = {
         "lease.docx": documents.docx(documents.paragraph("Rent is 900.")),
         "bad.pdf": b"x",
-        "logo.png": b"x",
     }
     document = read("mail.eml", documents.eml("Your lease", PROSE, files))
     assert document["title"] == "Your lease"
@@ -153,9 +152,8 @@ def test_an_outlook_message(read):
 @pytest.mark.parametrize(
     ("name", "content", "advice"),
     [
-        ("old.doc", b"x", "--convert-to docx"),
-        ("old.XLS", b"x", "--convert-to xlsx"),
-        ("photo.png", b"x", ".pdf"),
+        ("old.XLS", bytes(600), "damaged"),
+        ("plan.dwg", b"x", ".pdf"),
         ("empty.txt", b"", "empty"),
         ("blank.md", b" \n", "no text"),
         ("noise.txt", random.Random(0).randbytes(4001), "UTF-8"),

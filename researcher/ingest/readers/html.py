@@ -2,22 +2,25 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
 import lxml.html
-from charset_normalizer.utils import any_specified_encoding
 from lxml import etree
 from lxml.html import HtmlElement
 
 from researcher.core.document import Document, Paragraph, Table
 from researcher.core.errors import UnreadableFile
-from researcher.ingest.readers.decoding import decode
+from researcher.ingest.omissions.comparing import warn_of_missing
+from researcher.ingest.readers.decoding import decode_markup
 from researcher.ingest.readers.grids.merges import Spanning, laid_out
 from researcher.ingest.readers.grids.tables import captioned, flattened, make_table
+from researcher.ingest.readers.markup.spelling import spell_out
+from researcher.ingest.readers.office.remarks import Remarks
 from researcher.ingest.structure.tree import Block, Heading, Verbatim, build_document, tidy, with_title
 
-_UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "ix:header"}
+_UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "iframe", "ix:header"}
 _BLOCKS = frozenset(
     """
     address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure
@@ -27,23 +30,43 @@ _BLOCKS = frozenset(
 _HEADING = re.compile("h[1-6]")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _FONT = re.compile(r"</?font\b[^<>]*>", re.IGNORECASE)  # old pages never close it, and so nest without end
+_SYMBOL_FONT = re.compile(
+    r"""<font\b[^<>]*\bface=["']?(symbol|w[a-z]+dings[ 23]*)[^<>]*>((?:[^<]++|<(?!/?font))*+)""",
+    re.IGNORECASE,
+)
+_AROUND_AN_ARTICLE = {"a", "aside", "button", "footer", "form", "header", "nav"}
+_LONGEST_LABEL = 40  # of a menu or a box, in characters
+_ARTICLE_SHARE = 0.25  # of its words may go with the comments and teasers, which nothing marks
 _MENU_SHARE = 0.1  # when more of the text is links, there are menus to leave out
 
 
 def read(data: bytes, name: str) -> Document:
-    root = _parse(decode(data, any_specified_encoding(data)))
+    remarks = Remarks()
+    root = _parse(decode_markup(data), remarks)
     title = tidy(root.findtext(".//title") or "")
     article = _article(root) if _is_web_page(root) else []
     document = build_document(with_title(article or _Walk(root).blocks), name)
     if title and (document.title == name or (article and document.title not in title)):
         document.title = title
+    remarks.added_to(document)
+    if article:
+        main = max(root.iter("main", "article"), key=lambda part: len(part.text_content()), default=root)
+        texts = _text_nodes(main, _UNSEEN | _AROUND_AN_ARTICLE)
+        warn_of_missing(document, (x for x in texts if len(tidy(x)) > _LONGEST_LABEL), _ARTICLE_SHARE)
+    else:
+        warn_of_missing(document, _text_nodes(root, _UNSEEN))
     return document
+
+
+def read_sheets(data: bytes, name: str) -> list[tuple[str, list[Block]]]:
+    """Many programs export a table as HTML, and name it .xls."""
+    return [(name, html_blocks(decode_markup(data)))]
 
 
 def article_blocks(data: bytes, charset: str | None = None) -> list[Paragraph | Table]:
     """A fetched page's article, if it has one."""
     try:
-        blocks = _article(_parse(decode(data, charset or any_specified_encoding(data))))
+        blocks = _article(_parse(decode_markup(data, charset), Remarks()))
     except (UnreadableFile, RecursionError):
         return []
     return [
@@ -53,14 +76,31 @@ def article_blocks(data: bytes, charset: str | None = None) -> list[Paragraph | 
     ]
 
 
-def html_blocks(text: str) -> list[Block]:
-    return _Walk(_parse(text)).blocks
+def html_blocks(text: str, remarks: Remarks | None = None, style_sheet: str = "") -> list[Block]:
+    return _Walk(_parse(text, remarks or Remarks(), style_sheet)).blocks
 
 
-def _parse(text: str) -> HtmlElement:
+def held_in_html(text: str, style_sheet: str = "") -> Iterator[str]:
+    """All that a browser would show and that is not struck out."""
+    return _text_nodes(_parse(text, Remarks(), style_sheet), _UNSEEN)
+
+
+def _text_nodes(root: HtmlElement, left_out: set[str]) -> Iterator[str]:
+    waiting = [root]
+    while waiting:
+        element = waiting.pop()
+        if element.tag not in left_out and not _is_hidden(element):
+            yield " ".join([element.text or "", *(child.tail or "" for child in element)])
+            waiting += reversed(element)
+
+
+def _parse(text: str, remarks: Remarks, style_sheet: str = "") -> HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_FONT.sub("", text).encode(errors="replace"), parser)
-    return lxml.html.Element("html") if root is None else root
+    text = _FONT.sub("", _SYMBOL_FONT.sub(r'<span style="font-family:\1">\2</span>', text))
+    if (root := etree.fromstring(text.encode(errors="replace"), parser)) is None:
+        return lxml.html.Element("html")
+    spell_out(root, style_sheet, remarks)
+    return root
 
 
 def _is_web_page(root: HtmlElement) -> bool:
@@ -99,13 +139,10 @@ class _Walk:
 
     def _children(self, parent: HtmlElement) -> None:
         self._line.append(parent.text or "")
-        start = parent.get("start", "1")
-        number = int(start) if start.isdecimal() else 1
         for child in parent:
             if child.tag == "li":
                 self._end_line()
-                self._prefix = f"{number}. " if parent.tag == "ol" else "- "
-                number += 1
+                self._prefix = "- "
             self._element(child)
             self._line.append(child.tail or "")
 

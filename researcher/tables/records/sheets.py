@@ -7,7 +7,7 @@ from researcher.language.digits import DecimalMark
 from researcher.tables.records.column_types import typed
 from researcher.tables.records.workbook import Workbook
 
-SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 class Records:

@@ -1,0 +1,1 @@
+"""E-mail, in each form in which it is saved."""

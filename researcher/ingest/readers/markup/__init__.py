@@ -1,0 +1,1 @@
+"""What HTML says by other means than its text."""
