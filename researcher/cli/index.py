@@ -1,5 +1,6 @@
 """`index`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from researcher.core.events import Event, Warned
 from researcher.core.json_forms import index_json
 from researcher.core.results import IndexSummary
 
+_MOST_ALIKE = 5
 _CHANGES = ("added", "changed", "moved", "removed")
 
 
@@ -51,8 +53,13 @@ def index(
             said.add(event)
 
     def tell(summary: IndexSummary, *, even_unchanged: bool) -> None:
-        for file, why in summary.skipped:
-            listen(Warned(f"skipped {file}: {why}"))
+        alike = Counter(why for _, why in summary.skipped)
+        told = Counter[str]()
+        for file, why in summary.skipped:  # a folder of photographs must not bury the other reasons
+            told[why] += 1
+            if told[why] <= _MOST_ALIKE:
+                more = f" and {alike[why] - _MOST_ALIKE:,} more" * (told[why] == _MOST_ALIKE < alike[why])
+                listen(Warned(f"skipped {file}{more}: {why}"))
         if even_unchanged or any(getattr(summary, change) for change in _CHANGES):
             show_summary(summary, as_json)
 

@@ -15,10 +15,10 @@ from researcher.service.use_cases import Service
 def show(
     file: Annotated[Path, Argument(metavar="FILE", help="The file to read.", readable=False)],
     as_json: AsJson = False,
-    home: Home = None,  # taken by every command, though this one needs no workspace
+    home: Home = None,
 ) -> None:
     """Print a file as the indexer reads it. It needs no index."""
-    shown = Service.show(Call(), file)
+    shown = Service.show_without_opening(Call(), file, home)
     for warning in shown.warnings:
         say(f"warning: {file}: {warning}", "yellow")
     if as_json:

@@ -19,6 +19,7 @@ from researcher.core.settings import Settings
 from researcher.ingest.embedding import Embedding
 from researcher.ingest.identity import Vanished, moved_root, moves_with
 from researcher.ingest.languages import suit_embedder
+from researcher.ingest.reading import circumstances
 from researcher.ingest.roots import strayed, survey
 from researcher.ingest.scanning import Found, digest, is_as_recorded
 from researcher.ingest.settling import locked, settle
@@ -141,7 +142,8 @@ class _Run:
     def _reading(self, file: Found, *, failed: bool = False) -> str:
         """All that the result depends on besides the file."""
         s, ocr = self._settings, self._may_need_ocr(file)
-        return f"{_READING} {s.chunk_size} {s.chunk_overlap}{' ocr' * ocr}{f' {s.read_timeout:g}' * failed}"
+        optional = f"{' ocr' * ocr}{circumstances(file.path, s.encoding)}{f' {s.read_timeout:g}' * failed}"
+        return f"{_READING} {s.chunk_size} {s.chunk_overlap}{optional}"
 
     def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[tuple[str, Prepared]]]]:
         """Reading comes first, since it makes a file searchable by keyword.

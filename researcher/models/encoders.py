@@ -59,6 +59,10 @@ class Encoders:
         self._lock = threading.Lock()
 
     @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
     def general(self) -> Encoder:
         """The default embedder, whatever the collections use."""
         return self._load(EMBEDDER)

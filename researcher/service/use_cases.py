@@ -289,12 +289,20 @@ class Service:
         return [file for collection in self._in_play(collections) for file in files_in(collection)]
 
     @staticmethod
-    def show(call: Call, file: str | Path) -> FileText:
-        """A file as the indexer reads it. It needs no workspace."""
+    def show_without_opening(call: Call, file: str | Path, home: str | Path | None = None) -> FileText:
+        """As `show`, with only the workspace's settings read."""
         from researcher.service.file_text import text_of
 
         with call.active():
-            return text_of(call.locate(file), str(file))
+            settings = load_settings(home and call.locate(home), call.report)
+            return text_of(call.locate(file), str(file), settings.encoding)
+
+    @_use_case
+    def show(self, call: Call, file: str | Path) -> FileText:
+        """A file as the indexer reads it. It need not be indexed."""
+        from researcher.service.file_text import text_of
+
+        return text_of(call.locate(file), str(file), self._settings.encoding)
 
     @_use_case
     def remove(self, call: Call, target: str | Path | None = None, collection: str | None = None) -> Removal:

@@ -157,7 +157,8 @@ class Offers:
         """Of the tables whose columns are not periods, and none of whose rows has been amended."""
         question = self._question.text
         plain = [x for x in self._sources if x.table and not x.collection.clauses_in(x.table.passage_ids)]
-        tables = [(x, records) for x in plain if x.table and (records := records_of(x.table, x.found))]
+        encoding = self._reader.encoders.settings.encoding
+        tables = [(x, read) for x in plain if x.table and (read := records_of(x.table, x.found, encoding))]
         views = [record_view(self._picker.tokenize, x.sheet, x.sheet.name, question) for _, x in tables]
         options = []
         for (source, records), view, scores in zip(

@@ -17,7 +17,7 @@ from researcher.tables.records.workbook import QueryFailed
 _LEAST_ROWS = 2
 
 
-def records_of(shelved: Shelved, source: Evidence) -> Records | None:
+def records_of(shelved: Shelved, source: Evidence, encoding: str | None = None) -> Records | None:
     """None for a table whose columns are periods, or that has no header."""
     table, path = shelved.table, Path(source.path or "")
     if (
@@ -35,7 +35,7 @@ def records_of(shelved: Shelved, source: Evidence) -> Records | None:
         )
         try:
             records = (
-                _from_disk(shelved, path, name)
+                _from_disk(shelved, path, name, encoding)
                 if is_a_sheet
                 else Records(Table(table.header, table.rows), name)
             )
@@ -45,19 +45,19 @@ def records_of(shelved: Shelved, source: Evidence) -> Records | None:
     return records
 
 
-def _from_disk(shelved: Shelved, path: Path, name: str) -> Records:
+def _from_disk(shelved: Shelved, path: Path, name: str, encoding: str | None) -> Records:
     """What is stored is rounded as it is displayed, and a sum needs the whole values."""
     from researcher.ingest.reading import read_tables, usual_mark
 
     stored = shelved.table
-    alike = [table for _, table in read_tables(path) if table.header == stored.header]
+    alike = [table for _, table in read_tables(path, encoding) if table.header == stored.header]
     if len(alike) > 1:
         alike = [
             table for table in alike if [row[0] for row in table.rows] == [row[0] for row in stored.rows]
         ]
     if len(alike) != 1:
         raise UnreadableFile("it has changed.")
-    return Records(alike[0], name, usual_mark(path))
+    return Records(alike[0], name, usual_mark(path, encoding))
 
 
 def run_query(planned: Planned, records: Records, source: Evidence) -> Finding | None:

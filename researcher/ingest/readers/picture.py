@@ -14,6 +14,7 @@ from researcher.ingest.readers.pdf.layout import Sheet, reading_order
 from researcher.ingest.readers.pdf.pages import RENDERED, UNSURE, Page, document_of, png
 
 PIXELS = 150_000_000  # on one page; A3 at 600 dots an inch has 70 million
+_GLANCE = 700  # pixels along the longer side, at which small print still shows as lines
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP")
 _NO_OCR = "the picture on {} is not read. To read its text, run `pip install 'researcher[ocr]'`."
 _NO_TEXT = "OCR found no text in it. To have a model describe it, set `vision_model`."
@@ -52,7 +53,9 @@ def _read_page(file: Image.Image, number: int) -> Page:
     picture = _shown(file, number, ocr.PIXELS)
     if not ocr.is_installed():
         return Page(Sheet(number), [], faults=[_NO_OCR])
-    lines, sure = ocr.recognise(np.asarray(picture)[:, :, ::-1])
+    small = picture.reduce(-(-max(picture.size) // _GLANCE))
+    has_print = ocr.shows_print(np.asarray(small)[:, :, ::-1])
+    lines, sure = ocr.recognise(np.asarray(picture)[:, :, ::-1]) if has_print else ([], True)
     sheet = Sheet(number, 0, picture.height)
     faults = [] if sure else [UNSURE]
     return Page(sheet, reading_order(lines), held=lines, recognised=True, is_picture=not lines, faults=faults)

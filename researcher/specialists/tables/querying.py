@@ -89,7 +89,7 @@ class TablesWorker:
         fits = []
         for source in candidates(wanted - FILLER or wanted, place.settings, place.collections, task.within):
             try:
-                opened = self._opened(source)
+                opened = self._opened(source, place.settings.encoding)
                 tables = opened.tables(wanted)
             except (UnreadableFile, QueryFailed) as error:
                 task.report.warn(f"cannot query {source.file}: {str(error).rstrip('.')}. Check that file.")
@@ -97,9 +97,9 @@ class TablesWorker:
             fits += [_Fit(opened, Reading(table, task.question, task.as_of)) for table in tables]
         return fits
 
-    def _opened(self, source: Source) -> OpenSource:
+    def _opened(self, source: Source, encoding: str | None) -> OpenSource:
         key = source, tuple(_modified(path) for path in (source.path, Path(f"{source.path}-wal")))
-        self._open[key] = self._open.pop(key) if key in self._open else OpenSource(source)
+        self._open[key] = self._open.pop(key) if key in self._open else OpenSource(source, encoding)
         if len(self._open) > _MOST_OPEN:
             del self._open[next(iter(self._open))]  # it closes once no question is using it
         return self._open[key]

@@ -27,8 +27,8 @@ class Source:
 
 
 class OpenSource:
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, encoding: str | None = None) -> None:
+        self.source, self._encoding = source, encoding
         self.typed: dict[str, TypedTable] = {}  # a spreadsheet's tables, without their rows
         self.sheet_of: dict[str, str] = {}  # the sheet that each is on
         self._tables: dict[str, Vocabulary] = {}
@@ -56,14 +56,14 @@ class OpenSource:
         from researcher.ingest.reading import read_tables, usual_mark
 
         path = self.source.path
-        found = [(sheet, table) for sheet, table in read_tables(path) if table.header]
+        found = [(sheet, table) for sheet, table in read_tables(path, self._encoding) if table.header]
         counts, seen = Counter(sheet for sheet, _ in found), Counter[str]()
         names = []
         for sheet, table in found:
             seen[sheet] += 1
             own = table.caption[:_LONGEST_NAME] or f"table {seen[sheet]}"
             names.append(sheet if counts[sheet] == 1 else own if sheet == path.stem else f"{own} on {sheet}")
-        mark = usual_mark(path)
+        mark = usual_mark(path, self._encoding)
         for name, (sheet, table) in zip(unique_names(names), found, strict=True):
             self.typed[name], self.sheet_of[name] = typed(table, mark), sheet
         book = Workbook.of_tables([(name, table.header, table.rows) for name, table in self.typed.items()])

@@ -38,6 +38,18 @@ def photograph(page: PdfPage) -> NDArray[np.uint8]:
     return image
 
 
+def shows_print(image: NDArray[np.uint8]) -> bool:
+    """A quick look at a small copy, which spares a photograph the full reading."""
+    engine = _engine()
+    from rapidocr.main import RapidOCRError
+
+    try:
+        engine.detect_and_crop(*engine.preprocess_img(np.ascontiguousarray(image)))
+    except RapidOCRError:
+        return False
+    return True
+
+
 def recognise(image: NDArray[np.uint8]) -> tuple[list[Line], bool]:
     """The lines, and whether they are sure. It tries the page each way up, until it reads well."""
     best: list[Line] = []
