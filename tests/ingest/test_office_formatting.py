@@ -97,8 +97,10 @@ def test_opendocument_styles():
     <style:style style:name="P1" style:family="paragraph" style:parent-style-name="Old"/>
     <style:style style:name="Back" style:family="text">
       <style:text-properties style:text-line-through-style="none"/></style:style>
-    <style:style style:name="Secret" style:family="text"><style:text-properties text:display="none"/></style:style>"""
-    body = """<text:p text:style-name="P1">Gone. <text:span>Too. <text:span text:style-name="Back">Kept.</text:span>
+    <style:style style:name="Secret" style:family="text">
+      <style:text-properties text:display="none"/></style:style>"""
+    body = """<text:p text:style-name="P1">Gone. <text:span>Too.
+    <text:span text:style-name="Back">Kept.</text:span>
     </text:span></text:p><text:p>Seen<text:span text:style-name="Secret"> not</text:span>.</text:p>
     <text:section text:display="none"><text:p>Nor this.</text:p></text:section>"""
     document = read_bytes(odt(body, styles), "a.odt")
@@ -140,7 +142,8 @@ def test_opendocument_forms():
       <form:checkbox form:id="a" form:label="Pets" form:current-state="checked"/>
       <form:radio form:id="b" form:label="Smoking"/><form:text form:id="c" form:current-value="Ines"/>
       <form:listbox form:id="d"><form:option form:label="red" form:selected="true"/>
-        <form:option form:label="blue" form:current-selected="true"/></form:listbox></form:form></office:forms>
+        <form:option form:label="blue" form:current-selected="true"/></form:listbox>
+    </form:form></office:forms>
     <text:p><draw:control draw:control="a"/><draw:control draw:control="b"/></text:p>
     <text:p>Name:<draw:control draw:control="c"/>in<draw:control draw:control="d"/></text:p>
     <text:p><field:fieldmark field:type="vnd.oasis.opendocument.field.FORMCHECKBOX">
@@ -165,9 +168,9 @@ def test_rich_text_fields_and_changes():
 
 def test_opendocument_lists_start_continue_and_restart():
     def items(*texts, settings="", start=""):
+        bodies = (text if "<" in text else f"<text:p>{text}</text:p>" for text in texts)
         listed = "".join(
-            f"<text:list-item {start * (not n)}>{text if '<' in text else f'<text:p>{text}</text:p>'}</text:list-item>"
-            for n, text in enumerate(texts)
+            f"<text:list-item {start * (not n)}>{b}</text:list-item>" for n, b in enumerate(bodies)
         )
         return f'<text:list text:style-name="L" {settings}>{listed}</text:list>'
 

@@ -1,6 +1,7 @@
 """A workbook's sheets, with a value for each formula that the file stores none for."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from openpyxl.utils import get_column_letter, range_boundaries
@@ -14,7 +15,7 @@ from researcher.ingest.readers.office.remarks import Remarks
 WORKED_OUT = "has formulas with no stored value, which were worked out on reading"
 
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?(\$?[A-Z]{1,3}\$?\d{1,7}(?::\$?[A-Z]{1,3}\$?\d{1,7})?)")
-_CALL = re.compile(r"([\w.]+)\(")
+_CALL = re.compile(r""""[^"]*+"|'[^']*+'|\[[^][]*+\]|([\w.]++)(\()?""")
 
 
 class Workbook:
@@ -39,7 +40,7 @@ class Workbook:
         return self._sheets[name]
 
     def cells_of(self, reference: str, usual_sheet: str = "") -> list[str]:
-        """Of a range or its name. Nothing for any other formula."""
+        """Of a range or its name, along its one row or else row by row. Nothing for any other formula."""
         names = self.package.document.iterfind("{*}definedNames/{*}definedName")
         reference = next((name.text or "" for name in names if name.get("name") == reference), reference)
         found = _RANGE.fullmatch(reference.strip())
@@ -48,19 +49,23 @@ class Workbook:
         sheet, (left, top, right, bottom) = self.sheet(name), range_boundaries(found[2])
         rows, columns = range(top - 1, min(bottom, len(sheet.rows))), range(left - 1, right)
         limits.check(len(rows) * len(columns), limits.CELLS, "cells")
-        return [sheet.at(row, column) for row in rows for column in columns]
+        lines = [[sheet.at(row, column) for column in columns] for row in rows]
+        return lines[0] if len(lines) == 1 else [" ".join(line).strip() for line in lines]
 
     def _work_out(self, name: str, sheet: Sheet) -> None:
         """One that fails is shown as it is written, so that no sum takes it for an empty cell."""
-        reader, unknown = self._recalculated
-        worked = reader.sheet(self.parts[name]) if reader else Sheet(errors=set(sheet.formulas))
+        worked = self._recalculated.sheet(self.parts[name]) if self._recalculated else None
+        if not worked or _call_the_unknown(
+            sheet.formulas[at] for at in sheet.formulas.keys() - worked.errors
+        ):
+            worked = Sheet(errors=set(sheet.formulas))
         for top, row in enumerate(worked.rows):  # a formula may also fill the cells beside it
             for left, text in enumerate(row):
                 if text and not sheet.at(top, left):
                     sheet.put(top, left, text)
         failed = []
         for place, formula in sheet.formulas.items():
-            if place in worked.errors or unknown.intersection(_CALL.findall(formula.upper())):
+            if place in worked.errors:
                 sheet.put(*place, formula)
                 failed.append(f"{get_column_letter(place[1] + 1)}{place[0] + 1}")
             else:
@@ -74,13 +79,24 @@ class Workbook:
             )
 
     @cached_property
-    def _recalculated(self) -> tuple[CellReader | None, set[str]]:
-        """And the functions that the library lacks, whose failure an IFERROR would hide."""
+    def _recalculated(self) -> CellReader | None:
         import formualizer
 
         try:
             result = formualizer.recalculate_xlsx_bytes(self._data)
         except (OSError, RuntimeError):  # it refuses a whole workbook, for a circle of formulas and the like
-            return None, set()
-        unknown = {function["name"].upper() for function in result["summary"]["unknown_functions"]}
-        return CellReader(Package(result["bytes"]), self._written, Remarks()), unknown
+            return None
+        return CellReader(Package(result["bytes"]), self._written, Remarks())
+
+
+def _call_the_unknown(formulas: Iterable[str]) -> bool:
+    """An IFERROR hides that the library lacks a function, and then any value may be wrong."""
+    import formualizer
+
+    trial = formualizer.Workbook()
+    trial.add_sheet("trial")
+    for name in {name for formula in formulas for name, bracket in _CALL.findall(formula) if bracket}:
+        trial.set_formula("trial", 1, 1, f"={name}()")
+        if trial.evaluate_cell("trial", 1, 1) == {"type": "Error", "kind": "Name"}:
+            return True
+    return False

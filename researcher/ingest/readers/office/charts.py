@@ -55,16 +55,15 @@ class Chart:
         if holder is None:
             return ""
         stored = " ".join(value.text or "" for value in holder.iter("{*}v"))
-        return self._text_of(holder) or stored or " ".join(self._points(holder).values())
+        return self._text_of(holder) or " ".join(self._points(holder).values()) or stored
 
     def _points(self, source: Element | None) -> Points:
         if source is None:
             return {}
         levels = [self._level(level) for level in list(source.iter("{*}lvl")) or [source]]
-        if not any(levels):  # a program that only writes files stores the reference alone
-            return {
-                n: text for n, text in enumerate(self._cells_of(source.findtext(".//{*}f") or "")) if text
-            }
+        # The cells have their formatting, and some programs store no copy of them with the chart.
+        if len(levels) == 1 and (cells := self._cells_of(source.findtext(".//{*}f") or "")):
+            return {n: text for n, text in enumerate(cells) if text}
         points, reached = {}, [""] * len(levels)
         for place in sorted(set[int]().union(*levels)):  # an outer category is given at its first place alone
             reached = [level.get(place, last) for level, last in zip(levels, reached, strict=True)]

@@ -33,7 +33,9 @@ class Remarks:
 
     def comment(self, author: str | None, text: str, place: str = "") -> None:
         if text.strip():
-            self._comments.append(f"Comment by {author or 'a reader'}{place and f' on {place}'}: {text}")
+            self._comments.append(
+                f"Comment by {tidy(author or '') or 'a reader'}{place and f' on {place}'}: {text}"
+            )
 
     def added_to(self, document: Document) -> Document:
         if not document.sections:

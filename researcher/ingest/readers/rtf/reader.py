@@ -16,7 +16,19 @@ from researcher.ingest.readers.rtf.tables import LAYOUT_WORDS
 from researcher.ingest.readers.rtf.tokens import CLOSE, OPEN, TEXT, Group, Token, skip
 
 _MARGINS = {kind + side for kind in ("header", "footer") for side in ("", "f", "l", "r")}
-_ENTERED = {"field", "fldrslt", "shp", "shpgrp", "shpinst", "do", "object", "result", "upr", "ud", "nesttableprops"}
+_ENTERED = {
+    "field",
+    "fldrslt",
+    "shp",
+    "shpgrp",
+    "shpinst",
+    "do",
+    "object",
+    "result",
+    "upr",
+    "ud",
+    "nesttableprops",
+}
 _SET_APART = destinations | {"nonesttables", "listtext", "pntext", "shptxt", "shprslt", "sp", "mmath"}
 _CHARACTERS = specialchars | {"tab": " ", "_": "-", "nestcell": ", ", "nestrow": "; "}
 _BREAKS = ("par", "\n", "\r", "sect", "page")

@@ -113,9 +113,7 @@ class _Reader:
                 case "sym":
                     sign = chr(int(child.get(f"{W}char", "20"), 16))
                     yield sign, look._replace(font=child.get(f"{W}font", ""))
-                case "instrText" | "fldSimple" if found := symbol_field(
-                    child.get(f"{W}instr", child.text) or ""
-                ):
+                case "instrText" | "fldSimple" if found := symbol_field(_instruction(child)):
                     yield found[0], look._replace(font=found[1] or look.font)
                 case "ffData":
                     yield field_value(child), look._replace(font="")
@@ -164,6 +162,10 @@ class _Reader:
             grid.append(line)
         repeated = takewhile(lambda row: value(row, "trPr/tblHeader") in ON, rows)
         yield from make_table(grid, heading_rows=len(list(repeated)))
+
+
+def _instruction(field: Element) -> str:
+    return field.get(f"{W}instr") or field.text or ""
 
 
 def _within(parent: Element, *names: str) -> Iterator[Element]:
