@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from researcher.language.digits import unmarked
 from researcher.language.forms import FormKind, find_forms
 from researcher.language.words import CAPITAL
 
@@ -96,6 +97,7 @@ def find_spans(
     `lower_case` holds the words that the document also writes without a capital. None is for a text with no
     document to tell by, such as a question: a word that opens a sentence there is taken to be one of them.
     """
+    text = unmarked(text)
     pieces, done = [], 0
     for kind, start, end in find_forms(text):
         yield kind, start, end

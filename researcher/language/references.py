@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from researcher.language.digits import unmarked
 from researcher.language.numbering import canonical
 
 ATTACHMENT = r"schedule|exhibit|annex(?:e|ure)?|appendix|attachment|allegato|anexo|anlage|anhang"
@@ -36,5 +37,5 @@ class Reference:
 def find_references(text: str) -> list[Reference]:
     return [
         Reference(m["word"].lower(), canonical(m["label"].replace(" ", "")), bool(m["attachment"]), *m.span())
-        for m in _REFERENCE.finditer(text)
+        for m in _REFERENCE.finditer(unmarked(text))
     ]

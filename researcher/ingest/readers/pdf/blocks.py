@@ -13,12 +13,13 @@ from researcher.ingest.readers.text import ITEM
 from researcher.ingest.structure.fitting import between
 from researcher.ingest.structure.marks import find_marks, is_heading_like
 from researcher.ingest.structure.tree import Block, Heading
-from researcher.language.quantities import without_note_marks
+from researcher.language.digits import RAISED
 from researcher.language.sentences import sentence_spans
 
 Outline = Mapping[str, int]  # the rank of each bookmark on a page, by its `outline_key`
 
 _BROKEN_WORD = re.compile(r"(\w{1,40})\u00ad (\w{1,40})")
+_NOTE_MARKS = RAISED + "⁽⁾"
 _STOPS = ",.;:()"
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _LARGER = 1.12
@@ -81,7 +82,7 @@ class Typesetting:
 
     def _carries_on(self, lines: Sequence[Line], n: int, spacing: float) -> bool:
         above, line = lines[n - 1], lines[n]
-        ending, text = (without_note_marks(above.cells[-1].text[-16:]) or "*")[-1], line.text
+        ending, text = above.cells[-1].text.rstrip(_NOTE_MARKS)[-1:] or "*", line.text
         if ending == "\u00ad":
             return True
         if abs(above.size - line.size) > 0.12 * above.size:

@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import PdfPage, PdfTextPage
 
+from researcher.ingest.readers.pdf.drawing import bare
 from researcher.ingest.readers.pdf.word_boxes import Boxes
 
 Edits = dict[int, str]  # what to write for the character at each position
@@ -20,9 +21,12 @@ _SIDES = np.array([(0, 1, 2, 3), (3, 0, 1, 2), (2, 3, 0, 1), (1, 2, 3, 0)])
 _SIGNS = np.array([(1, -1, 1, -1), (1, 1, 1, 1), (-1, 1, -1, 1), (-1, -1, -1, -1)], np.float32)
 
 # The binding checks its arguments in Python, which would cost more than all the rest of the reading.
-_char_box = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(
-    ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.c_void_p).value or 0
-)
+_INT, _POINTER = ctypes.c_int, ctypes.c_void_p
+_char_box = bare(pdfium.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
+_char_matrix = bare(pdfium.FPDFText_GetMatrix, _INT, _POINTER, _INT, _POINTER)
+_font_size = bare(pdfium.FPDFText_GetFontSize, ctypes.c_double, _POINTER, _INT)
+_font_name = bare(pdfium.FPDFText_GetFontInfo, _INT, _POINTER, _INT, _POINTER, ctypes.c_ulong, _POINTER)
+_font_weight = bare(pdfium.FPDFText_GetFontWeight, _INT, _POINTER, _INT)
 
 
 class Words(NamedTuple):
@@ -41,11 +45,12 @@ class Characters:
     def __init__(self, page: PdfPage) -> None:
         self.page = page
         self._page: PdfTextPage = page.get_textpage()
-        self._matrix, self._font = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
+        self._handle = ctypes.cast(self._page.raw, _POINTER).value
+        self._matrix, self._font = (ctypes.c_float * 6)(), ctypes.create_string_buffer(128)
         self.text = self._read()
         self.codes = np.array([self.text + " "]).view(np.uint32)
         # The letters that need care are looked for among these few, and not in the whole text each time.
-        self.rare = "".join(map(chr, set(self.codes[(self.codes < 0x20) | (self.codes > 0x7E)].tolist())))
+        self.rare = "".join(map(chr, set(self.codes[self.codes - 0x20 > 0x5E].tolist())))
         self.turns = 0
 
     def settle_direction(self, sample: Sequence[int]) -> None:
@@ -63,7 +68,7 @@ class Characters:
         """In the page's own space, each as tall as a line of its font."""
         boxes = np.zeros((len(positions), 4), np.float32)
         rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, 4 * boxes.itemsize)
-        deque(map(_char_box, repeat(ctypes.cast(self._page.raw, ctypes.c_void_p).value), positions, rows), 0)
+        deque(map(_char_box, repeat(self._handle), positions, rows), 0)
         return boxes
 
     def placed(self, positions: Sequence[int]) -> Boxes:
@@ -81,18 +86,18 @@ class Characters:
 
     def type(self, position: int) -> tuple[int, float]:
         """A character's quarter turns from level, and its size as printed."""
-        matrix = self._matrix
-        pdfium.FPDFText_GetMatrix(self._page.raw, position, matrix)
-        size = pdfium.FPDFText_GetFontSize(self._page.raw, position) * math.hypot(matrix.c, matrix.d)
-        return round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4, round(abs(size), 1)
+        _char_matrix(self._handle, position, self._matrix)
+        a, b, c, d = self._matrix[:4]
+        size = _font_size(self._handle, position) * math.hypot(c, d)
+        return round(math.atan2(b, a) / (math.pi / 2)) % 4, round(abs(size), 1)
 
     def font(self, position: int) -> bytes:
         self._font.value = b""
-        pdfium.FPDFText_GetFontInfo(self._page.raw, position, self._font, len(self._font), None)
+        _font_name(self._handle, position, self._font, len(self._font), None)
         return self._font.value
 
     def weight(self, position: int) -> int:
-        return int(pdfium.FPDFText_GetFontWeight(self._page.raw, position))
+        return int(_font_weight(self._handle, position))
 
     def is_generated(self, position: int) -> bool:
         """Whether it is a space or a line end that PDFium has guessed at."""

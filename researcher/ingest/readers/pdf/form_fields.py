@@ -38,15 +38,20 @@ def drawn_ticks(drawing: Drawing, layer: TextLayer, lines: Sequence[Line]) -> li
     if not 0 < len(marks) < _MOST:
         return []
     frames: dict[Edges, str] = {}
-    for frame in sorted(filter(_is_box, [*drawing.frames[:_MOST], *marks]), key=_side, reverse=True):
+    for frame in filter(_is_box, [*drawing.frames[:_MOST], *sorted(marks, key=_side, reverse=True)]):
         if not any(_is_within(frame, other) for other in frames):
             largest = _side(frame) * (0.8 if frame in marks else 1.3)  # a ring may be drawn twice
             ticked = any(_is_within(mark, frame) and _side(mark) < largest for mark in marks)
             frames[frame] = TICKED if ticked else UNTICKED
     if len(set(frames.values())) < 2:
         return []
+    icons = [edges for edges in (*drawing.shapes, *drawing.boxes) if _side(edges) < 2 * _LARGEST][:_MOST]
     placed = zip(frames.items(), upright_boxes(list(frames), layer.upright).tolist(), strict=True)
-    labelled = [(tick, frame) for (frame, tick), box in placed if _has_label(box, lines)]
+    labelled = [
+        (tick, frame)
+        for (frame, tick), box in placed
+        if _has_label(box, lines) and not any(_is_part(frame, icon) for icon in icons)
+    ]
     return [
         (tick, frame)
         for tick, frame in labelled
@@ -58,6 +63,10 @@ def _has_label(box: list[float], lines: Sequence[Line]) -> bool:
     left, top, right, bottom = box
     level = (line for line in lines if line.top < (top + bottom) / 2 < line.bottom)
     return any(max(c.left - right, left - c.right) < 2 * (right - left) for line in level for c in line.cells)
+
+
+def _is_part(frame: Edges, icon: Edges) -> bool:
+    return _is_within(frame, icon) and min(icon[2] - icon[0], icon[3] - icon[1]) > 1.5 * _side(frame)
 
 
 def _are_in_line(one: Edges, other: Edges) -> bool:

@@ -101,7 +101,7 @@ def _read_open_page(pdf: PdfDocument, page: PdfPage, number: int, added: Added) 
         result.lines = with_entries(result.lines, list(entry_lines(entries, page, layer)))
     lines, result.held = result.lines, [*result.lines]
     ordered = reading_order(lines)
-    if not result.recognised and sum(len(line.cells) - 1 for line in ordered) > 2:
+    if not result.recognised and (result.struck or sum(len(line.cells) - 1 for line in ordered) > 2):
         result.sheet = Sheet(number, top, bottom, rules_of(drawing.strokes, layer.upright))
     result.lines = with_grids(lines, result.sheet.rules) or ordered
     return result

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from researcher.ingest.readers.pdf.drawing import Drawing, Edges
 
 _SIZEABLE, _WHOLE = 0.04, 0.8  # shares of the page
@@ -54,17 +52,16 @@ def _is_broad(edges: Edges) -> bool:
 
 def _bars(boxes: Sequence[Edges]) -> Iterator[Edges]:
     """A chart's bars stand side by side on one base, and differ in length, as a table's shading does not."""
-    if len(boxes) < _FEWEST_BARS:
-        return
-    rounded = np.unique(np.rint(boxes), axis=0)
+    rounded = {(round(left), round(bottom), round(right), round(top)) for left, bottom, right, top in boxes}
     for base, end, side in ((1, 3, 0), (0, 2, 1)):
-        breadths = rounded[:, side + 2] - rounded[:, side]
-        groups: dict[float, list[list[float]]] = defaultdict(list)
-        for key, box in zip((rounded[:, base] * 1e5 + breadths).tolist(), rounded.tolist(), strict=True):
-            groups[key].append(box)
+        groups: dict[tuple[int, int], list[Edges]] = defaultdict(list)
+        for box in rounded:
+            groups[box[base], box[side + 2] - box[side]].append(box)
         for bars in groups.values():
-            if len({bar[end] for bar in bars}) >= max(_FEWEST_BARS, 0.7 * len(bars)):
+            if len(bars) >= _FEWEST_BARS and len({bar[end] for bar in bars}) >= max(
+                _FEWEST_BARS, 0.7 * len(bars)
+            ):
                 breadth = bars[0][side + 2] - bars[0][side]
                 steps = [b - a for a, b in pairwise(sorted(bar[side] for bar in bars))]
                 if min(steps) > breadth and max(steps) < min(6 * breadth, 1.2 * min(steps) + 2):
-                    yield from ((bar[0], bar[1], bar[2], bar[3]) for bar in bars)
+                    yield from bars

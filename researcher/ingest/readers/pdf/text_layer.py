@@ -23,7 +23,7 @@ from researcher.ingest.readers.pdf.word_boxes import UNSPACED, displayed, packed
 
 SOFT_HYPHEN = "\u00ad"
 
-_WORD = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?")
+_WORD = re.compile(r"([^\s\x00\x02\ufffe]+[\x02\ufffe]?)")
 _PLAIN = {0x2: SOFT_HYPHEN, 0xFFFE: SOFT_HYPHEN, 0xF0B7: "•", 0xF0A7: "•", 0x2611: TICKED} | {
     code: unicodedata.normalize("NFKC", chr(code))
     for code in (*range(0xFB00, 0xFB07), *range(0xFE70, 0xFEFD))
@@ -47,21 +47,19 @@ class TextLayer:
         self._shifts: Edits = {}
         if _RIGHT_TO_LEFT.search(characters.rare):
             characters.text = _ALEF_LAM.sub(self._mend_ligature, characters.text)
-        found = list(_WORD.finditer(characters.text))
-        self._texts = [word[0] for word in found]
-        firsts, lasts = [word.start() for word in found], [word.end() - 1 for word in found]
+        pieces = _WORD.split(characters.text)  # by turns what parts the words, and a word
+        self._texts = pieces[1::2]
+        ends = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()
+        firsts, lasts = ends[:-1:2], ends[1::2] - 1
         if _SPECIAL.search(characters.rare):
             self._texts = [
                 word if word.isascii() and "\x02" not in word else word.translate(_PLAIN)
                 for word in self._texts
             ]
-        self.sample = firsts[:: len(found) // 15 + 1]
+        self.sample: list[int] = firsts[:: len(firsts) // 15 + 1].tolist()
         characters.settle_direction(self.sample)
         self._words = Words(
-            np.array(firsts, np.intp),
-            np.array(lasts, np.intp),
-            characters.placed(firsts),
-            characters.placed(lasts),
+            firsts, lasts, characters.placed(firsts.tolist()), characters.placed(lasts.tolist())
         )
 
     def lines(self, strokes: Sequence[Edges], struck_out: Sequence[Edges]) -> tuple[list[Line], list[Line]]:

@@ -60,7 +60,7 @@ def shifts(characters: Characters, words: Words) -> Edits:
         if (word := waiting.popleft()) <= done or len(words.positions(word)) > _LONGEST:
             continue
         done = word
-        before = _runs(characters, [words.lasts[word - 1]] if word else []) or [None]
+        before = _runs(characters, [int(words.lasts[word - 1])] if word else []) or [None]
         after = _runs(characters, words.firsts[word + 1 : word + 2].tolist()) or [None]
         runs = [*before, *_runs(characters, list(words.positions(word))), *after]
         for previous, run, following in zip(runs, runs[1:], runs[2:], strict=False):
@@ -87,7 +87,7 @@ def _uneven(characters: Characters, words: Words) -> list[int]:
     others = np.stack(
         [words.first[holders], words.last[holders], words.last[holders - 1], words.first[following]]
     )
-    return np.unique(holders[_differ(boxes, others).any(axis=0)]).tolist()  # type: ignore[no-any-return]
+    return sorted(set(holders[_differ(boxes, others).any(axis=0)].tolist()))
 
 
 def _differ(one: Boxes, others: Boxes) -> NDArray[np.bool_]:
@@ -100,12 +100,12 @@ def _differ(one: Boxes, others: Boxes) -> NDArray[np.bool_]:
 
 
 def _runs(characters: Characters, positions: list[int]) -> list[_Run]:
-    boxes = dict(zip(positions, characters.placed([int(n) for n in positions]).tolist(), strict=True))
+    boxes = dict(zip(positions, characters.placed(positions).tolist(), strict=True))
     runs = []
     for (kind, baseline), group in groupby(
         positions, lambda n: (characters.type(n), round(characters.baseline(n), 1))
     ):
-        run = [int(n) for n in group]
+        run = list(group)
         if kind[0] == characters.turns:
             runs.append(_Run(run, kind[1], baseline, boxes[run[0]][0], boxes[run[-1]][2]))
     return runs

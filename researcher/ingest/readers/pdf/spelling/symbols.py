@@ -21,11 +21,13 @@ _MISTAKEN = _LETTERS | {code: _SYMBOL[code] for code in b"\xa3\xa5\xb3\xb9\xbb"}
 _WINGDINGS = (
     dict.fromkeys(b"x\xfd\xfe", TICKED) | dict.fromkeys(b"opqr\xa8", UNTICKED) | {0xFC: "✓", 0xFB: "✗"}
 )
+_BOXES = {code: _WINGDINGS[code] for code in b"\xa8\xfd\xfe"}
 _WINGDINGS_2 = dict.fromkeys(b"QRST", TICKED) | {0xA3: UNTICKED, 0x50: "✓", 0x4F: "✗"}
 _FONTS = [  # each with what its private codes mean, and what its ordinary ones do
     (re.compile(rb"(?i)wingdings\W?2"), _WINGDINGS_2, _WINGDINGS_2),
     (re.compile(rb"(?i)wingdings(?!\W?3)"), _WINGDINGS, _WINGDINGS),
     (re.compile(rb"(?i)(?:^|\+)symbol(?:mt)?\b|standardsym"), _SYMBOL, _MISTAKEN),
+    (re.compile(rb"OpenSymbol"), _SYMBOL, _LETTERS),
     (re.compile(rb"(?i)symbol"), _SYMBOL, {}),
     (re.compile(rb"(?i)dings|dingbat|awesome|icon"), {}, {}),
 ]
@@ -47,13 +49,15 @@ def symbols(characters: Characters, words: Words) -> Edits:
     asked += (
         np.flatnonzero(is_letter[1:] & ((codes - 0x30 < 10) | (codes == 0x2F))[:-1]) + 1
     ).tolist()  # 5µg
+    has_tick = "\uf0fd" in characters.rare or "\uf0fe" in characters.rare
     for position in {*asked, *np.flatnonzero(codes >> 8 == _PRIVATE >> 8).tolist()}:
         private, ordinary = _tables(characters.font(position))
         code = ord(text[position])
         if code < _PRIVATE:
             sign = ordinary.get(code)
-        elif private is None:  # a font with no telling name: in the midst of text, it is Symbol
-            sign = _LETTERS.get(code - _PRIVATE) if text[position + 1 : position + 2].islower() else None
+        elif private is None:  # its name tells nothing. In a word, it is likely to be Symbol
+            guessed = _LETTERS if text[position + 1 : position + 2].islower() else _BOXES if has_tick else {}
+            sign = guessed.get(code - _PRIVATE)
         else:
             sign = private.get(code - _PRIVATE)
         if sign and sign != " ":
