@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, StreamObject, read_object
 
+from researcher.core.positions import unpack_words
 from researcher.ingest.chunking import cut_passages, document_text
 from researcher.ingest.readers.formatting import STRUCK
 from researcher.ingest.readers.pdf import pages
@@ -218,8 +219,8 @@ QUESTION = runs("Pets allowed:      Yes      No")  # with room for boxes at 133 
 @pytest.mark.parametrize("flags", [0, 1 << 15])  # a tick box; a radio button
 def test_a_ticked_field_stands_before_its_label(flags, columns):
     widgets = [
-        f"/Subtype /Widget /FT /Btn /Ff {flags} /T (f{x}) /Rect [{x} 741 {x + 9} 750] /V /{state} /AS /{state}"
-        " /AP << /N << /Yes << >> /Off << >> >> >>"
+        f"/Subtype /Widget /FT /Btn /Ff {flags} /T (f{x}) /Rect [{x} 741 {x + 9} 750]"
+        f" /V /{state} /AS /{state} /AP << /N << /Yes << >> /Off << >> >> >>"
         for x, state in ((135, "Yes"), (169, "Off"))
     ]
     rest = lines_at(60, 200, LEFT) + lines_at(320, 200, RIGHT) if columns else []
@@ -252,3 +253,17 @@ def test_text_that_the_reader_drops_is_warned_of(monkeypatch):
 
 def test_text_that_is_drawn_twice_is_no_loss():
     assert read_bytes(pdf(lines_at(72, 100, LEFT) + lines_at(72.3, 100, LEFT)), "a.pdf").warnings == []
+
+
+def test_seeded_jumbles_are_read_with_a_box_for_every_word():
+    chance = random.Random(8)
+    for _ in range(60):
+        page = []
+        for _ in range(chance.randint(1, 25)):
+            x, y = chance.randint(60, 140), chance.randint(100, 130)
+            texts = chance.choices(["e", "´", "¨", "10", "2", "\\(1\\)", " ", "$", ".", "m", "__"], k=3)
+            parts = [(text, chance.choice([0, 6, 10, 10]), chance.choice([0, 0, 3, -2])) for text in texts]
+            page += [runs(*parts, x=x, y=y), line(x, x + chance.randint(0, 20), y - 3)]
+        for section in read_bytes(pdf(page), "a.pdf").sections:
+            for text, _, words in (each for block in section.blocks for each in block.printed):
+                assert [text[start:end] for start, end, _ in unpack_words(words)] == text.split()

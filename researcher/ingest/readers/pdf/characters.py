@@ -22,11 +22,15 @@ _SIGNS = np.array([(1, -1, 1, -1), (1, 1, 1, 1), (-1, 1, -1, 1), (-1, -1, -1, -1
 
 # The binding checks its arguments in Python, which would cost more than all the rest of the reading.
 _INT, _POINTER = ctypes.c_int, ctypes.c_void_p
-_char_box = bare(pdfium.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
+_char_box = bare(pdfium.FPDFText_GetLooseCharBox, None)
 _char_matrix = bare(pdfium.FPDFText_GetMatrix, _INT, _POINTER, _INT, _POINTER)
 _font_size = bare(pdfium.FPDFText_GetFontSize, ctypes.c_double, _POINTER, _INT)
 _font_name = bare(pdfium.FPDFText_GetFontInfo, _INT, _POINTER, _INT, _POINTER, ctypes.c_ulong, _POINTER)
 _font_weight = bare(pdfium.FPDFText_GetFontWeight, _INT, _POINTER, _INT)
+# Arguments that are made once pass twice as fast. PDFium's lock guards these too.
+_BATCH = 2048
+_found = (ctypes.c_float * (4 * _BATCH))()
+_into_found = [ctypes.byref(_found, 16 * n) for n in range(_BATCH)]
 
 
 class Words(NamedTuple):
@@ -66,9 +70,15 @@ class Characters:
 
     def boxes(self, positions: Sequence[int]) -> Boxes:
         """In the page's own space, each as tall as a line of its font."""
-        boxes = np.zeros((len(positions), 4), np.float32)
-        rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, 4 * boxes.itemsize)
-        deque(map(_char_box, repeat(self._handle), positions, rows), 0)
+        boxes, found = (
+            np.empty((len(positions), 4), np.float32),
+            np.frombuffer(_found, np.float32).reshape(-1, 4),
+        )
+        handle = repeat(_POINTER.from_param(self._handle))
+        for start in range(0, len(positions), _BATCH):
+            batch = positions[start : start + _BATCH]
+            deque(map(_char_box, handle, batch, _into_found), 0)
+            boxes[start : start + _BATCH] = found[: len(batch)]
         return boxes
 
     def placed(self, positions: Sequence[int]) -> Boxes:

@@ -46,14 +46,14 @@ _image_bytes = bare(pdfium.FPDFImageObj_GetImageDataRaw, ctypes.c_ulong, _POINTE
 
 
 def read_drawing(page: PdfPage) -> Drawing:
-    handle = ctypes.cast(page.raw, _POINTER)
+    handle = _POINTER.from_param(ctypes.cast(page.raw, _POINTER).value)
     return _drawn(list(map(_page_object, repeat(handle), range(pdfium.FPDFPage_CountObjects(page.raw)))), 0)
 
 
 def _drawn(objects: list[int], depth: int) -> Drawing:
     """A line is as often a thin filled rectangle as a stroke."""
     drawing = Drawing()
-    kinds = np.fromiter(map(_kind, objects), np.int8, len(objects))
+    kinds = np.frombuffer(bytes(map(_kind, objects)), np.int8)
     paths = np.flatnonzero(kinds == pdfium.FPDF_PAGEOBJ_PATH).tolist()
     reals, whole = (ctypes.c_float * 4)(), (ctypes.c_uint * 4)()
     into_reals = [ctypes.addressof(reals) + 4 * n for n in range(4)]

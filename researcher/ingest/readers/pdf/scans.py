@@ -33,12 +33,13 @@ def is_scan(lines: Sequence[Line], drawing: Drawing, page_area: float, top: floa
 def garbled_share(layer: TextLayer, lines: Sequence[Line]) -> float:
     """Of the characters, those that the file draws without saying what they are."""
     characters, codes = layer.characters, layer.characters.codes
-    unmapped = sum(map(characters.is_unmapped, layer.sample))
+    sample = layer.sample[::2]
+    unmapped = sum(map(characters.is_unmapped, sample))
     if not (unmapped or _NAMELESS.search(characters.rare) or not np.all(codes)):
         return 0.0
     text = "".join([line.text for line in lines]).replace(" ", "")
     # Old fonts often have no map either, but their codes are those of ASCII.
-    if unmapped > len(layer.sample) / 2 and len(_USUAL.findall(text)) < len(text) / 2:
+    if unmapped > len(sample) / 2 and len(_USUAL.findall(text)) < len(text) / 2:
         return 1.0
     lost = int(np.count_nonzero(codes == 0))
     nameless = sum(

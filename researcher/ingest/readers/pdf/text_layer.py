@@ -134,10 +134,8 @@ class TextLayer:
         """Gives the words that open with a raised or lowered character."""
         characters = self.characters
         self._respell(symbols(characters, self._words) | accents(characters, self._words))
-        if (
-            not _RIGHT_TO_LEFT.search(characters.rare)
-            and (order := in_place(characters, self._words)) is not None
-        ):
+        in_order = _RIGHT_TO_LEFT.search(characters.rare)
+        if not in_order and (order := in_place(characters, self._words)) is not None:
             self._take(order)
         self._shifts = shifts(characters, self._words)
         self._respell(self._shifts)

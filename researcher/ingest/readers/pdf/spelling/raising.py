@@ -35,10 +35,13 @@ def in_place(characters: Characters, words: Words) -> NDArray[np.intp] | None:
     """The words in a better order, if marks were drawn after the text that they belong in, as browsers do."""
     first, last = words.first, words.last
     heights = first[:, 3] - first[:, 1]
+    opening = characters.codes[words.firsts]
+    small = (heights < 0.85 * heights.mean()) & ((opening - 0x30 < 10) | (opening == ord("(")))
+    if not small.any():
+        return None
     jumps = np.append(True, np.abs(first[1:, 0] - last[:-1, 2]) > heights[1:])
     jumps[1:] |= np.abs(first[1:, 3] - last[:-1, 3]) > heights[1:]
-    digits = (characters.codes[words.firsts] - 0x30 < 10) | (characters.codes[words.firsts] == ord("("))
-    strays = np.flatnonzero(jumps & digits & (heights < 0.85 * heights.mean()))[:_MOST_STRAYS]
+    strays = np.flatnonzero(jumps & small)[:_MOST_STRAYS]
     places = np.arange(len(heights), dtype=np.float32)
     for n in strays.tolist():
         end = n + 1

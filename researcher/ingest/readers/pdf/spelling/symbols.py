@@ -34,7 +34,7 @@ _FONTS = [  # each with what its private codes mean, and what its ordinary ones 
 
 
 def symbols(characters: Characters, words: Words) -> Edits:
-    edits = {}
+    edits: Edits = {}
     codes, text = characters.codes, characters.text
     # Asking for every font would be slow, but a change of font shows in the height of the boxes.
     opening, closing = words.first[:, 3] - words.first[:, 1], words.last[:, 3] - words.last[:, 1]
