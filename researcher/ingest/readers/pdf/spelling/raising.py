@@ -35,10 +35,13 @@ def in_place(characters: Characters, words: Words) -> NDArray[np.intp] | None:
     """The words in a better order, if marks were drawn after the text that they belong in, as browsers do."""
     first, last = words.first, words.last
     heights = first[:, 3] - first[:, 1]
+    opening = characters.codes[words.firsts]
+    small = (heights < 0.85 * heights.mean()) & ((opening - 0x30 < 10) | (opening == ord("(")))
+    if not small.any():
+        return None
     jumps = np.append(True, np.abs(first[1:, 0] - last[:-1, 2]) > heights[1:])
     jumps[1:] |= np.abs(first[1:, 3] - last[:-1, 3]) > heights[1:]
-    digits = (characters.codes[words.firsts] - 0x30 < 10) | (characters.codes[words.firsts] == ord("("))
-    strays = np.flatnonzero(jumps & digits & (heights < 0.85 * heights.mean()))[:_MOST_STRAYS]
+    strays = np.flatnonzero(jumps & small)[:_MOST_STRAYS]
     places = np.arange(len(heights), dtype=np.float32)
     for n in strays.tolist():
         end = n + 1
@@ -60,7 +63,7 @@ def shifts(characters: Characters, words: Words) -> Edits:
         if (word := waiting.popleft()) <= done or len(words.positions(word)) > _LONGEST:
             continue
         done = word
-        before = _runs(characters, [words.lasts[word - 1]] if word else []) or [None]
+        before = _runs(characters, [int(words.lasts[word - 1])] if word else []) or [None]
         after = _runs(characters, words.firsts[word + 1 : word + 2].tolist()) or [None]
         runs = [*before, *_runs(characters, list(words.positions(word))), *after]
         for previous, run, following in zip(runs, runs[1:], runs[2:], strict=False):
@@ -87,7 +90,7 @@ def _uneven(characters: Characters, words: Words) -> list[int]:
     others = np.stack(
         [words.first[holders], words.last[holders], words.last[holders - 1], words.first[following]]
     )
-    return np.unique(holders[_differ(boxes, others).any(axis=0)]).tolist()  # type: ignore[no-any-return]
+    return sorted(set(holders[_differ(boxes, others).any(axis=0)].tolist()))
 
 
 def _differ(one: Boxes, others: Boxes) -> NDArray[np.bool_]:
@@ -100,12 +103,12 @@ def _differ(one: Boxes, others: Boxes) -> NDArray[np.bool_]:
 
 
 def _runs(characters: Characters, positions: list[int]) -> list[_Run]:
-    boxes = dict(zip(positions, characters.placed([int(n) for n in positions]).tolist(), strict=True))
+    boxes = dict(zip(positions, characters.placed(positions).tolist(), strict=True))
     runs = []
     for (kind, baseline), group in groupby(
         positions, lambda n: (characters.type(n), round(characters.baseline(n), 1))
     ):
-        run = [int(n) for n in group]
+        run = list(group)
         if kind[0] == characters.turns:
             runs.append(_Run(run, kind[1], baseline, boxes[run[0]][0], boxes[run[-1]][2]))
     return runs
