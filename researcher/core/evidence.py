@@ -36,6 +36,7 @@ class Evidence:
     score: float = 0.0  # 0 to 1, comparable within one search
     retrieved_at: str | None = None
     notes: tuple[str, ...] = ()  # shown beside the source: "read by OCR", "replaced on 2026-03-01"
+    read_by: str | None = None  # the vision model whose words these are; they have no spans or boxes
     form: Form = "text"  # a table's text is its header line, then whole rows
     spans: tuple[Span, ...] = ()  # of the words quoted, or in a search of the whole passage
     boxes: tuple[Box, ...] = ()  # the same words on a PDF's pages

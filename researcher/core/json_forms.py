@@ -32,6 +32,7 @@ def source_json(source: Evidence) -> Json:
         "standing": source.standing,
         "effective": source.effective,
         "notes": list(source.notes),
+        "read_by": source.read_by,
         "spans": [asdict(span) for span in source.spans],
         "boxes": [asdict(box) for box in source.boxes],
     }

@@ -1,6 +1,7 @@
 """One indexing run: bring a collection up to date with its folders."""
 
 import importlib.util
+import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,19 +20,37 @@ from researcher.core.settings import Settings
 from researcher.ingest.embedding import Embedding
 from researcher.ingest.identity import Vanished, moved_root, moves_with
 from researcher.ingest.languages import suit_embedder
+from researcher.ingest.pictures import Pictures, taken_in
 from researcher.ingest.roots import strayed, survey
 from researcher.ingest.scanning import Found, digest, is_as_recorded
 from researcher.ingest.settling import locked, settle
 from researcher.ingest.worker import Worker
 from researcher.models.catalogue import agreed_embedder, embedder_name
 from researcher.store.collection import Collection
-from researcher.store.records import Change, FileRecord, Move, Prepared, Update
+from researcher.store.library import Library
+from researcher.store.records import Change, FileRecord, Move, Picture, Prepared, Skipped, Update
 
 if TYPE_CHECKING:
     from researcher.models.encoders import Encoders
 
-_READING = 4  # raise it when files are read or cut differently, and the next run reads them all again
+_READING = 5  # raise it when files are read or cut differently, and the next run reads them all again
 _MOST_WORKERS = 4
+_MAY_HOLD_SCANS = (
+    ".pdf",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".webp",
+    ".eml",
+    ".msg",
+    ".mbox",
+    ".zip",
+)
+_ONLY_PICTURES = "it holds pictures, and no text. It takes a `vision_model` to read them."
+_Read = tuple[str, Prepared, tuple[Picture, ...]]  # a file's digest, its document, and its pictures
 
 
 def update(
@@ -39,14 +58,22 @@ def update(
     encoders: "Encoders",
     collection: Collection,
     paths: Sequence[Path],
-    barred: Sequence[Path],
+    library: Library,
     report: Reporter,
     *,
     exclude: Sequence[str] | None = None,
     rebuild: bool = False,
 ) -> IndexSummary:
-    """Index `paths`, or with none, every folder that the collection knows, less the `barred` folders."""
+    """Index `paths`, or with none, every folder that the collection knows."""
     started, store = time.monotonic(), collection.store
+
+    def finish(is_unbound: bool) -> None:
+        if is_unbound and not settings.embed_model:
+            suit_embedder(encoders, collection.fresh(), report)
+        Embedding(encoders, collection.fresh()).finish(report)
+        settle(encoders, collection)
+
+    barred = library.barred_to(collection)
     with locked(collection, report):
         # Until it has a vector, a collection is bound to no embedder.
         if is_unbound := rebuild or not store.has_vectors():
@@ -54,16 +81,17 @@ def update(
             store.use_embedder(embedder_name(settings.embed_model))
         collection = collection.fresh()
         agreed_embedder(settings.embed_model, collection.name, collection.embedder)
-        run = _Run(settings, encoders, collection, report, rebuild)
+        run = _Run(settings, encoders, collection, library, report, rebuild)
         run.go(paths, exclude, barred)
-        if is_unbound and not settings.embed_model:
-            suit_embedder(encoders, collection.fresh(), report)
-        Embedding(encoders, collection.fresh()).finish(report)
-        settle(encoders, collection)
+        finish(is_unbound)
+        # The text is searchable by now, and a vision model may take minutes over a page.
+        is_unbound = not store.has_vectors()
+        if run.add_pictures():
+            finish(is_unbound)
     return IndexSummary(
         collection=collection.name,
         passages=store.catalogue().passage_count,
-        skipped=tuple(sorted(run.skipped)),
+        skipped=tuple(sorted((each.file, each.reason) for each in run.skipped.values())),
         seconds=round(time.monotonic() - started, 2),
         **Counter(run.outcomes.values()),
     )
@@ -75,23 +103,30 @@ class _Run:
         settings: Settings,
         encoders: "Encoders",
         collection: Collection,
+        library: Library,
         report: Reporter,
         rebuild: bool,
     ) -> None:
         self.outcomes: dict[str, str] = {}  # by path
-        self.skipped: list[tuple[str, str]] = []
+        self.skipped: dict[str, Skipped] = {}  # by path
+        self._found: dict[str, Found] = {}
+        self._said: set[str] = set()
+        self._pictures = Pictures(settings, collection.store, library, report)
         self._settings, self._encoders, self._report, self._rebuild = settings, encoders, report, rebuild
         self._embedding = Embedding(encoders, collection)
         self._collection, self._apply = collection, collection.store.apply
         self._known = collection.store.files()
         self._episode = datetime.now().astimezone().isoformat(timespec="milliseconds")
         self._has_ocr = importlib.util.find_spec("rapidocr") is not None
+        self._has = {name: name * bool(shutil.which(name)) for name in ("tesseract", "soffice")}
 
     def go(self, paths: Sequence[Path], exclude: Sequence[str] | None, barred: Sequence[Path]) -> None:
         for path in paths:
             self._follow_root(path)
         found, gone = survey(self._collection, paths, exclude, barred, self._report)
-        self.skipped += found.skipped
+        self._found = found.files
+        for path, (file, reason) in found.skipped.items():
+            self.skipped[str(path)] = Skipped(_storable(str(path)), _storable(file), reason)
         names = {document.path: document.file for document in self._collection.documents.values()}
         if renamed := [Move(p, p, f.file) for p, f in found.files.items() if names.get(p, f.file) != f.file]:
             self._apply(Update(moves=renamed))
@@ -107,6 +142,26 @@ class _Run:
                 self._change(path, names[path], "removed", []) for path in gone if path in vanished.left
             ]
             self._apply(Update(dropped=gone, changes=removed))
+        self._record_skipped(paths)
+
+    def add_pictures(self) -> bool:
+        """Whether any document gained by them. It is read again, to be stored whole with their words."""
+        gained = False
+        self._embedding = Embedding(self._encoders, self._collection.fresh())  # its embedder may be new
+        for file in self._pictures.read(self._found):
+            self._known = self._collection.store.files([str(file.path)])
+            for _, result in self._read([file]):
+                self._store(file, result, None)
+            self._record_skipped([file.path])
+            gained = True
+        return gained
+
+    def _record_skipped(self, paths: Sequence[Path]) -> None:
+        """What was skipped in the folders that this run left alone stays so."""
+        before, roots = self._collection.store.skipped(), self._collection.fresh().roots
+        kept = [each for each in before if _is_in(each.path, roots) and not _is_in(each.path, paths or roots)]
+        if (now := {*kept, *self.skipped.values()}) != set(before):
+            self._apply(Update(skipped=list(now)))
 
     def _follow_root(self, path: Path) -> None:
         """If `path` is in a root that has moved, its documents go with it, and none is read again."""
@@ -136,29 +191,37 @@ class _Run:
         return False
 
     def _may_need_ocr(self, file: Found) -> bool:
-        return self._has_ocr and file.path.suffix.lower() == ".pdf"
+        return self._has_ocr and file.path.suffix.lower() in _MAY_HOLD_SCANS
 
     def _reading(self, file: Found, *, failed: bool = False) -> str:
         """All that the result depends on besides the file."""
         s, ocr = self._settings, self._may_need_ocr(file)
-        return f"{_READING} {s.chunk_size} {s.chunk_overlap}{' ocr' * ocr}{f' {s.read_timeout:g}' * failed}"
+        optional = [s.encoding, *["ocr", self._has["tesseract"]] * ocr]
+        optional += [f"{s.read_timeout:g}", self._has["soffice"]] * failed
+        return " ".join([f"{_READING} {s.chunk_size} {s.chunk_overlap}", *filter(None, optional)])
 
-    def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[tuple[str, Prepared]]]]:
+    def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[_Read]]]:
         """Reading comes first, since it makes a file searchable by keyword.
 
         A core that it leaves free embeds.
         """
         workers = [Worker(self._settings) for _ in range(min(cores(), _MOST_WORKERS, len(files)))]
         idle, waiting = list(workers), files[::-1]
-        busy: dict[Future[tuple[str, Prepared]], tuple[Worker, Found]] = {}
+        busy: dict[Future[_Read], tuple[Worker, Found]] = {}
+        by_content = {r.digest: r.pictures for r in self._known.values() if r.pictures and not r.problem}
 
-        def read(worker: Worker, file: Found) -> tuple[str, Prepared]:
+        def read(worker: Worker, file: Found) -> _Read:
             try:
-                return digest(file.path), worker.read(
-                    file.path, file.file, file.size, may_need_ocr=self._may_need_ocr(file)
+                content, known = digest(file.path), self._known.get(str(file.path))
+                is_same = known and (known.size, known.modified) == (file.size, file.modified)
+                seen = (known.pictures if known and is_same else ()) or by_content.get(content, ())
+                readings = self._pictures.readings(seen)
+                prepared = worker.read(
+                    file.path, file.file, file.size, may_need_ocr=self._may_need_ocr(file), readings=readings
                 )
             except OSError as error:
                 raise UnreadableFile(f"{error.strerror}. Check its permissions.") from None
+            return content, prepared, taken_in(prepared.pictured_pages, seen, readings)
 
         def hand_out() -> None:
             while idle and waiting:
@@ -180,12 +243,18 @@ class _Run:
                 for worker in workers:
                     worker.close()
 
-    def _store(self, file: Found, result: Future[tuple[str, Prepared]], vanished: Vanished) -> None:
+    def _store(self, file: Found, result: Future[_Read], vanished: Vanished | None) -> None:
         path = str(file.path)
         last_good = known.digest if (known := self._known.get(path)) else None
         record = FileRecord(path, file.size, file.modified, last_good, self._reading(file))
         try:
-            content, prepared = result.result()
+            content, prepared, pictures = result.result()
+            record = replace(record, pictures=pictures)
+            if not prepared.passages:
+                if pictures and all(each.read_by for each in pictures):
+                    raise UnreadableFile(f"it holds no text, and {pictures[0].read_by} saw nothing in it.")
+                why = _ONLY_PICTURES if pictures else "it holds no text."
+                raise UnreadableFile(" ".join(prepared.outline.warnings) or why)
         except UnreadableFile as error:
             record = replace(record, problem=str(error), reading=self._reading(file, failed=True))
             self._apply(Update(files=[record]))
@@ -196,7 +265,7 @@ class _Run:
         prepared, moves, changes = with_parties(self._encoders, prepared), [], []
         if content == last_good:
             self.outcomes.setdefault(path, "unchanged")
-        elif not last_good and (was := vanished.claimed_by(file, prepared)):
+        elif vanished and not last_good and (was := vanished.claimed_by(file, prepared)):
             moves = [Move(was[0], path, file.file)]
             changes = [self._change(path, file.file, "moved", [f"was {was[1]}"])]
         else:
@@ -206,13 +275,25 @@ class _Run:
         documents, files = [(path, file.file, prepared)], [replace(record, digest=content)]
         roots = dict.fromkeys(Path(move.old) for move in moves)  # where the file was indexed by itself
         self._apply(Update(roots=roots, moves=moves, documents=documents, files=files, changes=changes))
-        for warning in prepared.outline.warnings:
-            self._report.warn(f"{file.file}: {warning}")
+        self.skipped.pop(path, None)
+        for warning in (f"{file.file}: {each.text}" for each in prepared.warnings):
+            if warning not in self._said:
+                self._said.add(warning)
+                self._report.warn(warning)
 
     def _skip(self, file: Found, record: FileRecord) -> None:
         kept = " Its last good text is kept." if record.digest else ""
-        self.skipped.append((file.file, f"{record.problem}{kept}"))
+        self.skipped[record.path] = Skipped(record.path, file.file, f"{record.problem}{kept}")
 
     def _change(self, path: str, file: str, action: str, facts: Sequence[str]) -> Change:
         self.outcomes[path] = action
         return Change(self._episode, path, file, action, facts)
+
+
+def _is_in(path: str, places: Sequence[Path]) -> bool:
+    return any(map(Path(path).is_relative_to, places))
+
+
+def _storable(name: str) -> str:
+    """A file may be skipped for a name that is not UTF-8."""
+    return name.encode(errors="backslashreplace").decode()

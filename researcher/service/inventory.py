@@ -6,6 +6,26 @@ from pathlib import Path
 from researcher.store.collection import Collection
 
 
+@dataclass(frozen=True, slots=True)
+class FileWarning:
+    file: str
+    warning: str
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedFile:
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class PicturedPage:
+    file: str
+    page: int
+    read_by: str | None  # None until a vision model has read it
+    problem: str | None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CollectionInfo:
     name: str
@@ -16,6 +36,9 @@ class CollectionInfo:
     apart: bool
     paths: tuple[Path, ...]  # those that were given to `index`
     files: tuple[str, ...]
+    warnings: tuple[FileWarning, ...]
+    skipped: tuple[SkippedFile, ...]
+    pictures: tuple[PicturedPage, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +60,9 @@ class FileChange:
 
 def described(collection: Collection) -> CollectionInfo:
     files = tuple(listed.file for listed in files_in(collection))
+    documents, skipped = collection.documents.values(), collection.store.skipped()
+    names = {each.path: each.file for each in documents} | {each.path: each.file for each in skipped}
+    records = collection.store.files()
     return CollectionInfo(
         name=collection.name,
         documents=len(files),
@@ -46,6 +72,14 @@ def described(collection: Collection) -> CollectionInfo:
         apart=collection.apart,
         paths=tuple(collection.roots),
         files=files,
+        warnings=tuple(FileWarning(d.file, each.text) for d in documents for each in d.warnings),
+        skipped=tuple(SkippedFile(each.file, each.reason) for each in skipped),
+        pictures=tuple(
+            PicturedPage(file, each.page, each.read_by, each.problem)
+            for path, file in names.items()
+            if path in records
+            for each in records[path].pictures
+        ),
     )
 
 

@@ -1,11 +1,12 @@
 """One call's view of a collection: its catalogue as the call found it, and nothing fetched twice."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
-from researcher.core.document import PlacedTable, Section
+from researcher.core.document import Passage, PlacedTable, Section
 from researcher.core.evidence import Evidence
 from researcher.store.interface import CollectionStore
 from researcher.store.probes import Count, Keywords, Near, Ranking
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 _MOST_REMEMBERED = 5000  # a call may go through a whole collection
+_MOST_WARNINGS, _WARNING_CHARS = 2, 100  # beside one source
 
 
 class _Memo(Generic[K, T]):
@@ -147,10 +149,27 @@ class Collection:
             page=passage.page,
             section=" > ".join(passage.headings) or None,
             retrieved_at=document.retrieved_at,
-            notes=document.notes + (("read by OCR",) if passage.ocr else ()),
+            notes=_notes(document, passage),
+            read_by=passage.read_by,
             passage_id=stored.id,
             document_id=document.id,
         )
+
+
+def _notes(document: StoredDocument, passage: Passage) -> tuple[str, ...]:
+    """Of a warning, only the cause, which comes first. `list -v` has the rest."""
+    own = [each.text for each in document.warnings if not each.pages or passage.page in each.pages]
+    causes = [
+        textwrap.shorten(text.partition(". ")[0].removesuffix("."), _WARNING_CHARS, placeholder=" …")
+        for text in own[:_MOST_WARNINGS]
+    ]
+    return (
+        *document.notes,
+        *["read by OCR"] * passage.ocr,
+        *[f"read from a picture by {passage.read_by}"] * bool(passage.read_by),
+        *(f"warning: {cause}" for cause in causes),
+        *[f"{len(own) - len(causes):,} more in `research list -v`"] * (len(own) > len(causes)),
+    )
 
 
 def _grouped(items: Sequence[T], keys_of: Callable[[T], Iterable[K]]) -> dict[K, list[T]]:

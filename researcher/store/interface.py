@@ -19,6 +19,8 @@ from researcher.store.records import (
     EntityMention,
     FileRecord,
     Link,
+    PageReading,
+    Skipped,
     StoredCell,
     StoredMention,
     StoredPassage,
@@ -71,6 +73,14 @@ class CollectionReader(Protocol):
 
     def files(self, paths: Sequence[str] | None = None) -> dict[str, FileRecord]: ...
 
+    def skipped(self) -> list[Skipped]:
+        """In the order of their names. One goes when its path is dropped."""
+
+    def readings(self, images: Sequence[str]) -> list[PageReading]:
+        """By any model, the oldest first. They outlast their files, until `erase`."""
+
+    def has_readings(self) -> bool: ...
+
     def changes(self, since: str = "") -> list[Change]: ...
 
     def finds(self, since: str = "") -> dict[str, list[str]]:
@@ -119,7 +129,10 @@ class CollectionStore(CollectionReader, Protocol):
         """Bring whatever speeds a search up to date."""
 
     def erase(self, paths: Sequence[str]) -> None:
-        """Forget these files' changes, and leave no trace of anything that has been dropped."""
+        """Forget these files' changes, and leave no trace of anything that has been dropped.
+
+        That takes every reading whose image no file has.
+        """
 
 
 class History(Protocol):

@@ -11,6 +11,14 @@ PARTY_TO = "party to"  # the link from a party to its contract
 
 
 @dataclass(frozen=True, slots=True)
+class ReadWarning:
+    """Something that a reader dropped or doubted."""
+
+    text: str
+    pages: tuple[int, ...] = ()  # whose passages it concerns; with none, it concerns them all
+
+
+@dataclass(frozen=True, slots=True)
 class StoredDocument:
     id: int  # kept when the file is changed, renamed or moved
     path: str
@@ -21,6 +29,7 @@ class StoredDocument:
     retrieved_at: str | None
     passage_ids: range  # in reading order; an id is never used again for other text
     has_sections: bool  # whether a heading divides its passages
+    warnings: tuple[ReadWarning, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +38,32 @@ class StoredPassage:
     document_id: int
     passage: Passage
     vector: bytes | None  # half-precision and little-endian; None until it is embedded
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A page for a vision model to read."""
+
+    page: int
+    image: str | None = None  # the hash of the page as rendered, once it has been
+    read_by: str | None = None  # the model whose reading the document has taken in
+    problem: str | None = None  # why the last try failed
+    tried: str | None = None  # stands for what must change before it is tried again
+
+
+@dataclass(frozen=True, slots=True)
+class PageReading:
+    image: str
+    model: str
+    text: str
+    whole: bool  # False where it was cut at the limit
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    path: str
+    file: str
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +76,7 @@ class FileRecord:
     digest: str | None
     reading: str
     problem: str | None = None
+    pictures: tuple[Picture, ...] = ()
 
 
 class Card(NamedTuple):
@@ -137,6 +173,8 @@ class Prepared:
     entities: list[EntityMention]
     links: list[Link]
     edition: Edition
+    warnings: tuple[ReadWarning, ...] = ()
+    pictured_pages: tuple[int, ...] = ()  # kept with its `FileRecord`
 
 
 class StoredCell(NamedTuple):
@@ -166,6 +204,8 @@ class Update:
     moves: Sequence[Move] = ()
     documents: Sequence[tuple[str, str, Prepared]] = ()  # each under its path and its file's name
     files: Sequence[FileRecord] = ()
+    skipped: Sequence[Skipped] | None = None  # in place of all the earlier ones
+    readings: Sequence[PageReading] = ()
     changes: Sequence[Change] = ()
 
 

@@ -1,6 +1,6 @@
 """Each workspace-N/ was written from `FILES` by code of that format (1 by release 1.0), and dumped as text.
 
-Never change them: every release must open them.
+workspace-4/ has only what that format added. Never change them: every release must open them.
 """
 
 import signal
@@ -135,6 +135,15 @@ def test_remove_purges_the_cells_of_format_3(cli):
         assert database.execute(holding).fetchall() == [(2,)]
         assert cli("remove", "amendment.md").code == 0
         assert database.execute(holding).fetchall() == [(0,)]
+
+
+def test_format_4_has_its_warnings_its_skipped_files_and_a_models_words(cli):
+    restore(cli, 4)
+    listed = cli("list", "--json").json
+    assert [each["file"] for each in (*listed["warnings"], *listed["skipped"])] == ["chart.pdf", "logo.bin"]
+    assert listed["pictures"] == [{"file": "chart.pdf", "page": 2, "read_by": "seer", "problem": None}]
+    found = cli("search", "berths", "--json").json["results"][0]
+    assert "412" in found["text"] and found["read_by"] == "seer" and "cut short" in found["notes"][-1]
 
 
 def test_the_next_index_gives_format_1_places_and_tables_and_embeds_nothing(cli, tmp_path):

@@ -30,7 +30,11 @@ from researcher.store.records import (
     FileRecord,
     Link,
     Move,
+    PageReading,
+    Picture,
     Prepared,
+    ReadWarning,
+    Skipped,
     StoredCell,
     StoredMention,
     Thread,
@@ -112,7 +116,7 @@ def found(collection, *probes):
 
 RENT, PETS, FEES = "rent is due monthly", "no pets", "late rent costs more rent"
 TABLE = PlacedTable("Fees\n(in £)", ("Kind", "Fee"), (("late", ""), ('a | "b"', "5")), 1, 2, 40, 70)
-PLACED = Passage(PETS, 1, ("animals",), 2, "table", True, ((0, 40, 2), (3, 50, 4)), b"\0\xff\x01", 0)
+PLACED = Passage(PETS, 1, ("animals",), 2, "table", True, ((0, 40, 2), (3, 50, 4)), b"\0\xff\x01", 0, "seer")
 LEASE = prepared(
     RENT,
     PLACED,
@@ -127,6 +131,7 @@ LEASE = prepared(
     ],
     links=[Link(1, "acme foods", PARTY_TO, "lease")],
     edition=Edition("2020-01-01", "2020-02-01", True, "", ""),
+    warnings=(ReadWarning("page 2 is faint.", (2,)), ReadWarning("a part is missing.")),
 )
 ANNEX = prepared(
     FEES,
@@ -162,6 +167,8 @@ def everything(collection):
         collection.entity_keys(["acme"]),
         collection.links(keys=["lease"]),
         collection.files(),
+        collection.skipped(),
+        collection.readings(["i"]),
         collection.changes(),
         collection.finds(),
         collection.count_unembedded(),
@@ -189,6 +196,7 @@ def test_a_document_comes_back_as_it_went_in(docs):
     annex, lease = by_file(docs).values()
     assert (lease.path, lease.title, lease.notes, lease.url) == ("/d/lease", "lease", ("a",), None)
     assert lease.has_sections and not annex.has_sections
+    assert (lease.warnings, annex.warnings) == (LEASE.warnings, ())
     stored = docs.passages([*lease.passage_ids, 999])
     assert [stored[id].passage for id in lease.passage_ids] == LEASE.passages and len(stored) == 2
     assert {(p.document_id, p.vector) for p in stored.values()} == {
@@ -374,6 +382,31 @@ def test_roots_files_and_changes(docs):
     assert [each.file for each in docs.changes()] == ["annex"]
 
 
+def test_skipped_files_stay_until_they_are_replaced_or_dropped(docs):
+    a, b, c = (Skipped(f"/d/{name}", name, "why") for name in "abc")
+    docs.apply(Update(skipped=[c]))
+    docs.apply(Update(skipped=[b, a]))
+    docs.apply(Update())
+    assert docs.skipped() == [a, b]
+    docs.apply(Update(dropped=["/d/a"]))
+    assert docs.skipped() == [b]
+
+
+def test_a_reading_outlasts_its_file_until_an_erasure_finds_no_file_with_its_image(docs):
+    first, second, other = (PageReading(*each, "a boat", False) for each in ("iz", "ia", "jz"))
+    pictures = (Picture(1, "i", "z"), Picture(2, None, None, "broken", "1 s"))
+    a, b = (FileRecord(f"/d/{name}", 1, 2, name, "1", None, pictures) for name in "ab")
+    assert not docs.has_readings()
+    docs.apply(Update(files=[a, b], readings=[first, other]))
+    docs.apply(Update(dropped=["/d/a"], moves=[Move("/d/b", "/d/c", "c")], readings=[second, first]))
+    assert docs.readings(["i", "j", "k"]) == [first, other, second] and docs.has_readings()
+    docs.erase(["/d/a"])
+    assert docs.readings(["i", "j"]) == [first, second] and docs.files()["/d/c"].pictures == pictures
+    docs.apply(Update(dropped=["/d/c"]))
+    docs.erase(["/d/c"])
+    assert not docs.has_readings()
+
+
 def test_finds(store):
     cache = store.web_cache()
     cache.apply(adding(a=prepared("a", at="2026-01-01"), b=prepared("b", at="2026-01-02")))
@@ -429,6 +462,8 @@ def sweeping(midway):
         roots={Path("/d"): []},
         dropped=["/d/annex"],
         moves=[Move("/d/lease", "/d/let", "let")],
+        skipped=[Skipped("/d/x", "x", "why")],
+        readings=[PageReading("i", "seer", "a boat", True)],
         changes=Interrupting(update.changes, midway),
     )
 

@@ -20,6 +20,10 @@ from researcher.store.records import (
     EntityMention,
     FileRecord,
     Link,
+    PageReading,
+    Picture,
+    ReadWarning,
+    Skipped,
     StoredCell,
     StoredDocument,
     StoredMention,
@@ -37,6 +41,8 @@ DATABASE_FILE, VECTORS_FILE = "collection.sqlite", "vectors.faiss"
 _UNEMBEDDED = "FROM passage_keys k WHERE NOT EXISTS (SELECT 1 FROM embeddings WHERE key = k.key)"
 _strings = msgspec.json.Decoder(tuple[str, ...]).decode
 _runs = msgspec.json.Decoder(tuple[tuple[int, int, int], ...]).decode
+_warnings = msgspec.json.Decoder(tuple[ReadWarning, ...]).decode
+_pictures = msgspec.json.Decoder(tuple[Picture, ...]).decode
 
 
 class SqliteReader:
@@ -56,15 +62,13 @@ class SqliteReader:
 
     def passages(self, ids: Sequence[int]) -> dict[int, StoredPassage]:
         sql = f"""SELECT p.id, document_id, vector, text, section, headings, page, kind, ocr, runs, layout,
-                         table_position
+                         table_position, read_by
                   FROM passages p JOIN passage_keys ON passage_id = p.id LEFT JOIN embeddings USING (key)
                   WHERE p.id {AMONG}"""
         found = {}
         for id, document_id, vector, *columns in self.db.rows(sql, [listed(ids)]):
-            text, section, headings, page, kind, ocr, runs, layout, table = columns
-            passage = Passage(
-                text, section, _strings(headings), page, kind, bool(ocr), _runs(runs), layout, table
-            )
+            text, section, headings, page, kind, ocr, runs, *rest = columns
+            passage = Passage(text, section, _strings(headings), page, kind, bool(ocr), _runs(runs), *rest)
             found[id] = StoredPassage(id, document_id, passage, vector)
         return found
 
@@ -122,7 +126,23 @@ class SqliteReader:
 
     def files(self, paths: Sequence[str] | None = None) -> dict[str, FileRecord]:
         where, parameters = _where("path", paths)
-        return {row[0]: FileRecord(*row) for row in self.db.rows(f"SELECT * FROM files {where}", parameters)}
+        return {
+            path: FileRecord(path, size, modified, digest, reading, problem, _pictures(pictures))
+            for path, size, modified, digest, reading, problem, pictures in self.db.rows(
+                f"SELECT * FROM files {where}", parameters
+            )
+        }
+
+    def skipped(self) -> list[Skipped]:
+        return [Skipped(*row) for row in self.db.rows("SELECT * FROM skipped ORDER BY file, path")]
+
+    def readings(self, images: Sequence[str]) -> list[PageReading]:
+        sql = f"SELECT image, model, text, whole FROM readings WHERE image {AMONG} ORDER BY id"
+        rows = self.db.rows(sql, [listed(images)])
+        return [PageReading(image, model, text, bool(whole)) for image, model, text, whole in rows]
+
+    def has_readings(self) -> bool:
+        return bool(self.db.value("SELECT 1 FROM readings LIMIT 1"))
 
     def changes(self, since: str = "") -> list[Change]:
         sql = "SELECT episode, path, file, action, facts FROM changes WHERE episode >= ? ORDER BY id"
@@ -173,13 +193,22 @@ def _where(column: str, values: Sequence[str] | None) -> tuple[str, list[str]]:
 
 def _read_catalogue(db: Database, revision: object) -> Catalogue:
     sql = """SELECT id, path, file, title, notes, url, retrieved_at,
-                    first_passage, passage_count, has_sections
+                    first_passage, passage_count, has_sections, warnings
              FROM documents ORDER BY file"""
     documents = {
         id: StoredDocument(
-            id, path, file, title, _strings(notes), url, at, range(first, first + n), bool(parts)
+            id,
+            path,
+            file,
+            title,
+            _strings(notes),
+            url,
+            at,
+            range(first, first + n),
+            bool(parts),
+            _warnings(said),
         )
-        for id, path, file, title, notes, url, at, first, n, parts in db.rows(sql)
+        for id, path, file, title, notes, url, at, first, n, parts, said in db.rows(sql)
     }
     titled: dict[str, list[int]] = {}
     sql = "SELECT key, document_id FROM entity_mentions m JOIN passages ON id = passage_id"

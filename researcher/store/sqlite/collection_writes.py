@@ -41,13 +41,20 @@ class SqliteCollection(SqliteReader):
                 db.rows("DELETE FROM roots WHERE path = ?", [str(root)])
                 if exclude is not None:
                     db.rows("INSERT INTO roots VALUES (?, ?)", [str(root), listed(exclude)])
-            for table in ("documents", "files"):
+            for table in ("documents", "files", "skipped"):
                 db.rows(f"DELETE FROM {table} WHERE path {AMONG}", [listed(update.dropped)])
             if update.moves:
                 self._move(update)
             for path, file, prepared in update.documents:
                 _store_document(db, path, file, prepared)
-            db.many("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", map(astuple, update.files))
+            db.many(
+                "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [(*astuple(file)[:-1], _json(file.pictures)) for file in update.files],
+            )
+            if update.skipped is not None:
+                db.rows("DELETE FROM skipped")
+                db.many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", map(astuple, update.skipped))
+            db.many("INSERT OR IGNORE INTO readings VALUES (NULL, ?, ?, ?, ?)", map(astuple, update.readings))
             db.many(
                 "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)",
                 [(c.episode, c.path, c.file, c.action, listed(c.facts)) for c in update.changes],
@@ -103,6 +110,8 @@ class SqliteCollection(SqliteReader):
     def erase(self, paths: Sequence[str]) -> None:
         with self.db.transaction():
             self.db.rows(f"DELETE FROM changes WHERE path {AMONG}", [listed(paths)])
+            held = {each.image for file in self.files().values() for each in file.pictures if each.image}
+            self.db.rows(f"DELETE FROM readings WHERE image NOT {AMONG}", [listed(held)])
             # FTS5 only marks a deleted row's terms as deleted. Building its index again drops them.
             for index in ("keywords", "cards"):
                 self.db.rows(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
@@ -136,13 +145,13 @@ def _store_document(db: Database, path: str, file: str, prepared: Prepared) -> N
     ids, divided = range(first, first + len(passages)), len({p.section for p in passages}) > 1
     about = (outline.title, listed(outline.notes), outline.url, outline.retrieved_at)
     db.rows(
-        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [id, path, file, *about, first, len(ids), divided],
+        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [id, path, file, *about, first, len(ids), divided, _json(prepared.warnings)],
     )
     id = db.value("SELECT last_insert_rowid()")
     rows: dict[str, Sequence[Sequence[object]]] = {
         "sections": [(id, n, *section) for n, section in enumerate(outline.sections)],
-        "tables": [(id, n, msgspec.json.encode(table).decode()) for n, table in enumerate(prepared.tables)],
+        "tables": [(id, n, _json(table)) for n, table in enumerate(prepared.tables)],
         "passages": [(ids[n], id, n, *_columns(passage)) for n, passage in enumerate(passages)],
         "passage_keys": list(zip(ids, prepared.vector_keys, strict=True)),
         "keywords (rowid, title, headings, text)": [
@@ -162,4 +171,9 @@ def _store_document(db: Database, path: str, file: str, prepared: Prepared) -> N
 
 
 def _columns(p: Passage) -> tuple[object, ...]:
-    return p.section, listed(p.headings), p.page, p.kind, p.ocr, p.text, listed(p.runs), p.layout, p.table
+    place = listed(p.runs), p.layout, p.table
+    return p.section, listed(p.headings), p.page, p.kind, p.ocr, p.text, *place, p.read_by
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
