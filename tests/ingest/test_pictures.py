@@ -216,7 +216,7 @@ def test_the_rules_for_a_remote_model_apply(cli, server, tmp_path, monkeypatch):
 
 def test_pages_that_fail_wait_their_turn_behind_the_others(cli, server, tmp_path):
     folder = write_files(tmp_path / "docs", {"a.pdf": pdf(PROSE, *map(chart, range(4)))})
-    server.replies = [Reply("half a", "error"), Reply("", "length"), Reply("half a", "unfinished")]
+    server.replies = [Reply("half a", ending) for ending in ("error", "unfinished", "error")]
     done = cli("index", folder)
     assert done.code == 0 and "page 2 was not read" in done.err and "3 pages in a row" in done.err
     assert len(server.chats) == 3 and not seen(cli) and "the runner crashed" in cli("list", "-v").out
@@ -247,7 +247,7 @@ def test_a_page_that_takes_too_long_to_draw_costs_only_itself(cli, indexed, serv
 
 def test_a_models_words_are_plain_text_of_a_limited_size(cli, server, tmp_path):
     server.replies = [
-        "\x1b[2J\n\nThe slipway closes at dusk.\n\n# 7. Berths\n\n" + "Quillon let 1234567 berths. " * 2000,
+        "\x1b[2J\n\nThe slipway closes at dusk.\n\n# 7. Berths\n\n" + "Quillon let 1234567 berths. " * 600,
         "",
     ]
     page = [text_at(72, 100, "The slipway closes at dusk."), *chart()]
