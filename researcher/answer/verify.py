@@ -10,7 +10,7 @@ from researcher.answer.finding import Finding, Statement
 from researcher.answer.support import Checker
 from researcher.core.events import Reporter
 from researcher.core.evidence import Evidence
-from researcher.core.results import SURE, Draft, Verdict
+from researcher.core.results import SURE, UNCHECKED, Draft, Verdict
 from researcher.language.lines import Line, lines_of
 from researcher.language.questions import Question
 from researcher.language.sentences import split_sentences
@@ -81,7 +81,7 @@ def verdict_on(
     return Verdict(
         claim=claim,
         supported=support.supported,
-        score=support.score,
+        score=min(support.score, UNCHECKED if any(x.source.read_by for x in support.lines) else 1),
         sources=tuple(sources),
         reason=support.reason,
     )

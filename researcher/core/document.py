@@ -43,7 +43,7 @@ class Document:
     title: str
     sections: list[Section]
     notes: list[str] = field(default_factory=list)  # shown beside each source: "has pending tracked changes"
-    warnings: list[str] = field(default_factory=list)  # said once, at indexing
+    warnings: list[str] = field(default_factory=list)  # each a cause, then a fix; they are stored
     ocr_pages: set[int] = field(default_factory=set)
     url: str | None = None  # set for a cached web page alone
     retrieved_at: str | None = None
@@ -87,6 +87,7 @@ class Passage:
     runs: tuple[tuple[int, int, int], ...] = ()
     layout: bytes = b""  # where its words stand on PDF pages, for `positions.boxes_within`
     table: int | None = None  # which of the document's tables it is a part of
+    read_by: str | None = None  # the vision model whose words these are
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ Status = Literal["answered", "not_found", "planned", "paused", "error"]
 Mode = Literal["written", "quoted"]
 Tier = Literal["fast", "standard", "reasoning"]
 SURE = 0.8  # the confidence from which an answer is shown as sure
+UNCHECKED = 1 / 2  # the most confidence in a vision model's words
 _CELL_CHARS = 160
 
 
@@ -46,6 +47,13 @@ class Draft:
     claims: tuple[Claim, ...] = ()
     closest: tuple[Evidence, ...] = ()
     highlights: tuple[str, ...] = ()  # the words of `text` that are the fact asked for
+
+    def __post_init__(self) -> None:
+        """Nothing checks what a vision model says it saw, so what rests on that is never sure."""
+        grounds = self.sources or (self.closest if self.confidence is not None else ())
+        if any(source.read_by for source in grounds):
+            own = 1 if self.confidence is None else self.confidence
+            object.__setattr__(self, "confidence", min(own, UNCHECKED))
 
 
 @dataclass(frozen=True, slots=True)

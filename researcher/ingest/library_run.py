@@ -49,13 +49,14 @@ def index_paths(
                 encoders,
                 target,
                 chosen,
-                library.barred_to(target),
+                library,
                 report,
                 exclude=exclude,
                 rebuild=rebuild,
             )
         finally:
-            if is_empty := is_new and not target.fresh().catalogue.passage_count:
+            is_paid_for = target.store.has_readings()
+            if is_empty := is_new and not (is_paid_for or target.fresh().catalogue.passage_count):
                 library.delete(target)
         if summary.added and not is_empty:
             _fetch_for_questions(encoders, report)

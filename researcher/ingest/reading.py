@@ -24,6 +24,7 @@ _READERS = {
     ".htm": "html",
     ".xhtml": "html",
     ".pdf": "pdf.pdf_file",
+    ".png": "picture",
     ".docx": "word.word_file",
     ".docm": "word.word_file",
     ".xlsx": "excel",
@@ -42,10 +43,10 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # what Office wraps a locked file in, and 
 SUFFIXES = frozenset(_READERS) | frozenset(_OLD_FORMATS)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, *, or_pictures: bool = False) -> Document:
     """Raises `UnreadableFile` alone, with the cause and the fix but not the file's name."""
     document = read_bytes(_load(path), path.name)
-    if not document.sections:
+    if not (document.sections or (or_pictures and document.pictured_pages)):
         raise UnreadableFile(" ".join(document.warnings) or "it holds no text.")
     return document
 
@@ -56,6 +57,14 @@ def read_bytes(data: bytes, file_name: str) -> Document:
     with _reader(name.suffix.lower(), data) as reader:
         document: Document = reader.read(data, name.stem)
     return document
+
+
+def render_page(path: Path, page: int) -> bytes:
+    """As a PNG."""
+    data = _load(path)
+    with _reader(path.suffix.lower(), data) as reader:
+        png: bytes = reader.render(data, page)
+    return png
 
 
 def read_tables(path: Path) -> list[tuple[str, Table]]:

@@ -12,6 +12,7 @@ from researcher.store.records import Update
 def paths_under(collection: Collection, target: Path | None) -> list[str]:
     """Of the files that it holds, or ever held."""
     known = {*collection.store.files(), *(change.path for change in collection.store.changes())}
+    known |= {each.path for each in collection.store.skipped()}
     return sorted(path for path in known if not target or Path(path).is_relative_to(target))
 
 

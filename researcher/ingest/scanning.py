@@ -22,7 +22,7 @@ class Found:
 @dataclass(slots=True)
 class Scan:
     files: dict[str, Found] = field(default_factory=dict)  # by path
-    skipped: list[tuple[str, str]] = field(default_factory=list)
+    skipped: dict[Path, tuple[str, str]] = field(default_factory=dict)  # each one's name, and why
     unreachable: list[Path] = field(default_factory=list)  # what was indexed under these is kept
 
 
@@ -69,12 +69,12 @@ def scan(start: Path, root: Path, exclude: Sequence[str], barred: Iterable[Path]
                         if not entry.name.startswith((".", "~$")):
                             (linked if entry.is_symlink() else waiting).append(path / entry.name)
             elif problem := _problem(path):
-                found.skipped.append((file, problem))
+                found.skipped[path] = file, problem
             elif not path.is_symlink() or str(path.resolve()) not in found.files:
                 status = path.stat()
                 found.files[str(path)] = Found(path, file, status.st_size, stamp(status))
         except OSError as error:
-            found.skipped.append((file, f"{error.strerror}. Check that it is there, and its permissions."))
+            found.skipped[path] = file, f"{error.strerror}. Check that it is there, and its permissions."
             found.unreachable.append(path)
 
 

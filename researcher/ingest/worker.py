@@ -4,20 +4,30 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import msgspec
 
 from researcher.core.errors import UnreadableFile
 from researcher.core.settings import Settings
-from researcher.store.records import Prepared
+from researcher.store.records import PageReading, Prepared
 
 # -P keeps the current folder, which may be anyone's, off the import path.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from researcher.ingest.worker import serve; serve()"
 
 _WITH_OCR = 5  # a small scan may have many pages, at several seconds each
+
+T = TypeVar("T")
+_Job = int | tuple[str, int, int, Mapping[int, PageReading]]  # a page to render, or `prepare`'s arguments
+
+
+@dataclass(frozen=True, slots=True)
+class _Rendered:
+    png: bytes
 
 
 class Worker:
@@ -27,7 +37,16 @@ class Worker:
         self._settings = settings
         self._process: subprocess.Popen[bytes] | None = None
 
-    def read(self, path: Path, file: str, size: int, *, may_need_ocr: bool) -> Prepared:
+    def read(
+        self, path: Path, file: str, size: int, *, may_need_ocr: bool, readings: Mapping[int, PageReading]
+    ) -> Prepared:
+        job = (file, self._settings.chunk_size, self._settings.chunk_overlap, readings)
+        return self._ask(path, job, Prepared, (1 + size / 1e6) * (_WITH_OCR if may_need_ocr else 1))
+
+    def render(self, path: Path, page: int, size: int) -> bytes:
+        return self._ask(path, page, _Rendered, 1 + size / 1e6).png
+
+    def _ask(self, path: Path, job: _Job, shape: type[T], timeouts: float) -> T:
         process = self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", "-c", _START, *filter(None, sys.path), str(Path(__file__).parents[2])],
             stdin=subprocess.PIPE,
@@ -35,12 +54,12 @@ class Worker:
             stderr=subprocess.DEVNULL,
         )
         assert process.stdin and process.stdout
-        seconds = self._settings.read_timeout * (1 + size / 1e6) * (_WITH_OCR if may_need_ocr else 1)
+        seconds = self._settings.read_timeout * timeouts
         watchdog = threading.Timer(seconds, process.kill)
         watchdog.start()
         try:
-            _send(process.stdin, (str(path), file, self._settings.chunk_size, self._settings.chunk_overlap))
-            reply: Prepared | str = msgspec.json.decode(process.stdout.readline(), type=Prepared | str)
+            _send(process.stdin, (str(path), job))
+            reply: T | str = msgspec.json.decode(process.stdout.readline(), type=shape | str)
         except (OSError, ValueError, msgspec.DecodeError):
             watchdog.join(0.1)
             self.close()
@@ -65,12 +84,15 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the replies
     from researcher.ingest.preparing import prepare
-    from researcher.ingest.reading import read_document
+    from researcher.ingest.reading import read_document, render_page
 
     for line in sys.stdin.buffer:
-        path, file, size, overlap = msgspec.json.decode(line)
+        path, job = msgspec.json.decode(line, type=tuple[str, _Job])
         try:
-            _send(replies, prepare(read_document(Path(path)), file, size, overlap))
+            if isinstance(job, int):
+                _send(replies, _Rendered(render_page(Path(path), job)))
+            else:
+                _send(replies, prepare(read_document(Path(path), or_pictures=True), *job))
         except UnreadableFile as error:
             _send(replies, str(error))
 

@@ -1,5 +1,6 @@
 """A chat model, whichever server runs it."""
 
+import base64
 import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
@@ -25,6 +26,22 @@ class ChatRequest:
     messages: Sequence[tuple[Literal["system", "user", "assistant"], str]]
     max_tokens: int
     schema: dict[str, Any] | None
+    image: bytes | None = None  # a PNG, shown with the last message
+
+    @property
+    def turns(self) -> list[dict[str, Any]]:
+        """In OpenAI's form, which langchain takes too."""
+        turns: list[dict[str, Any]] = [{"role": role, "content": text} for role, text in self.messages]
+        if self.image:
+            url = f"data:image/png;base64,{base64.b64encode(self.image).decode()}"
+            shown = {"type": "image_url", "image_url": {"url": url}}
+            turns[-1]["content"] = [shown, {"type": "text", "text": turns[-1]["content"]}]
+        return turns
+
+    @property
+    def described(self) -> str:
+        """For the log of what left."""
+        return f"{'the picture of a page, to' if self.image else 'chat with'} {self.model}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +80,7 @@ class ChatModel:
         timeout: float | None = None,
         schema: dict[str, Any] | None = None,
         examples: Sequence[tuple[str, str]] = (),
+        image: bytes | None = None,
     ) -> Completion:
         """`examples` are earlier turns, each a prompt and its reply. `timeout` is for the whole call."""
         from researcher.net.retries import with_retries
@@ -70,7 +88,7 @@ class ChatModel:
         messages: list[tuple[Literal["system", "user", "assistant"], str]] = [("system", system)]
         for asked, answered in examples:
             messages += [("user", asked), ("assistant", answered)]
-        request = ChatRequest(self.name, [*messages, ("user", prompt)], max_tokens, schema)
+        request = ChatRequest(self.name, [*messages, ("user", prompt)], max_tokens, schema, image)
         started, deadline = time.monotonic(), Deadline(timeout or self._settings.model_timeout)
         pieces: list[str] = []
 

@@ -70,7 +70,7 @@ class Ollama(ModelServer):
         if found.remote_host or (card := self._show(model)).remote_host:
             raise cloud_error(model)
         if capability not in card.capabilities:
-            kind = "an embedding" if capability == "embedding" else "a chat"
+            kind = {"embedding": "an embedding", "vision": "a vision"}.get(capability, "a chat")
             raise ModelError(f"{model} is not {kind} model. Name one that is; `ollama list` shows them all.")
         return card
 
@@ -86,7 +86,7 @@ class Ollama(ModelServer):
     def reply(self, request: ChatRequest, deadline: Deadline) -> Generator[str | Ending]:
         from researcher.models.ollama_chat import reply
 
-        self._door.permit("model", self.url, f"chat with {request.model}")
+        self._door.permit("model", self.url, request.described)
         return reply(self.url, request, self._windows[request.model], deadline)
 
     def _chosen(self, name: str, card: Card) -> tuple[str, int]:

@@ -33,7 +33,7 @@ def reply(url: str, request: ChatRequest, window: int, deadline: Deadline) -> Ge
         },
     )
     try:
-        for chunk in model.stream(convert_to_messages(request.messages)):
+        for chunk in model.stream(convert_to_messages(request.turns)):
             if chunk.text:
                 yield str(chunk.text)
             if (facts := chunk.response_metadata).get("done"):

@@ -66,7 +66,7 @@ class OpenAiCompatible(ModelServer):
             > self._settings.context_tokens * _MOST_CHARS_A_TOKEN
         ):
             raise Fault("status", "cannot be sent a prompt that exceeds its context window", 400)
-        self._door.permit("model", self.url, f"chat with {request.model}")
+        self._door.permit("model", self.url, request.described)
         reason, ending = None, Ending(False, 0, 0)
         for line in post_for_lines(f"{self.url}/chat/completions", _body(request), self._headers, deadline):
             field, _, data = line.partition(":")
@@ -87,7 +87,7 @@ class OpenAiCompatible(ModelServer):
 def _body(request: ChatRequest) -> dict[str, Any]:
     body = {
         "model": request.model,
-        "messages": [{"role": role, "content": text} for role, text in request.messages],
+        "messages": request.turns,
         "temperature": 0,
         "max_tokens": request.max_tokens,
         "stream": True,

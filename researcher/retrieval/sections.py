@@ -78,7 +78,7 @@ def continued(collection: Collection, source: Evidence, sentence: str) -> Eviden
     lacks_end = source.text.endswith(sentence) and (sentence[-1].isalnum() or sentence[-1] in ",;")
     ids = [each for each in range(id - lacks_start, id + lacks_end + 1) if each in own]
     parts = [each for each in collection.evidence(ids) if each.form == "text"]
-    if len(parts) < 2:
+    if len(parts) < 2 or any(part.read_by for part in parts):  # a model's words stay apart
         return None
     return replace(
         source, text=reduce(_joined, (part.text for part in parts)), passage_id=parts[0].passage_id

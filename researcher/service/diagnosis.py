@@ -18,6 +18,7 @@ from researcher.models import catalogue
 from researcher.models.chat_models import ChatModels
 from researcher.models.encoders import Encoders
 from researcher.models.ollama import Ollama
+from researcher.models.vision import VisionModel
 from researcher.net.door import Door
 from researcher.net.faults import Fault
 from researcher.store.library import Library
@@ -61,6 +62,7 @@ class Doctor:
             checks["Ollama embedder"] = self._ollama_embedder
         checks["chat model"] = partial(self._chat_model, settings.llm_model)
         checks |= {f"{tier} model": partial(self._chat_model, name) for tier, name in settings.tiers.items()}
+        checks["vision model"] = self._vision_model
         checks["web search"] = self._web
         checks |= {f"database {path}": partial(self._database, path) for path in settings.databases}
         checks |= {f"MCP server {name}": partial(self._mcp_server, name) for name in settings.mcp_servers}
@@ -120,6 +122,13 @@ class Doctor:
             return "ok", f"{model.name}, with a window of {model.context_tokens:,} tokens", ""
         why = next(event for event in said if isinstance(event, Noted | Warned))
         return _told("note" if isinstance(why, Noted) else "fail", why.message[0].lower() + why.message[1:])
+
+    def _vision_model(self) -> Finding:
+        if not (name := self._settings.vision_model):
+            return "note", "none is set", "For charts, diagrams and poor scans, set RESEARCHER_VISION_MODEL."
+        server = VisionModel(name, self._settings, self._door).server
+        doubt = "" if isinstance(server, Ollama) else "That server doesn't say whether it takes images."
+        return "ok", f"{name}, in {server}", doubt
 
     def _web(self) -> Finding:
         settings = self._settings

@@ -52,15 +52,19 @@ def gather(task: Task) -> list[Evidence]:
             )
             found[question] = [asked] + [
                 replace(
-                    answer.sources[claim.sources[0] - 1],
+                    source,
                     kind="memory",
                     text=without_marks(claim.text),
                     role="result",
                     score=1,
                     clause=None,
-                    notes=(f"as found by {note}", *["unsure"] * answer.is_unsure),
+                    notes=(
+                        f"as found by {note}",
+                        *["unsure"] * answer.is_unsure,
+                        *(each for each in source.notes if source.read_by and source.read_by in each),
+                    ),
                 )
                 for claim in answer.claims[:3]
-                if claim.sources
+                for source in [answer.sources[n - 1] for n in claim.sources[:1]]
             ]
     return [evidence for each in found.values() for evidence in each]

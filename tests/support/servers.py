@@ -139,7 +139,7 @@ class FakeOllama(FakeServer):
     @property
     def prompts(self):
         """All the text of each chat request."""
-        return ["\n".join(message.get("content", "") for message in chat["messages"]) for chat in self.chats]
+        return ["\n".join(map(_words_of, chat["messages"])) for chat in self.chats]
 
     def respond(self, request):
         path, body = request.path, request.body
@@ -151,7 +151,7 @@ class FakeOllama(FakeServer):
             return Response({"error": f"model '{body.get('model')}' not found"}, 404)
         if path == "/api/show":
             return Response(model)
-        texts = body.get("input") or ["".join(message.get("content", "") for message in body["messages"])]
+        texts = body.get("input") or ["".join(map(_words_of, body["messages"]))]
         tokens = max(map(len, texts)) // 4
         window = body.get("options", {}).get("num_ctx", model["model_info"]["llama.context_length"])
         if tokens > window and body.get("truncate") is False:
@@ -163,6 +163,12 @@ class FakeOllama(FakeServer):
         reply = Reply(reply) if isinstance(reply, str) else reply
         lines = _ollama_lines if path == "/api/chat" else _openai_lines
         return Response("".join(lines(re.findall(r"\s*\S+|\s+", reply.text), reply.ending, tokens)))
+
+
+def _words_of(message):
+    """Beside an image, OpenAI's protocol has a list of parts."""
+    content = message.get("content", "")
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
 def _tagged(name):
