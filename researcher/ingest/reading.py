@@ -1,6 +1,7 @@
 """Read any file that we know into a `Document`. A format's libraries load only when it is met."""
 
 import importlib
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ _READERS = {
     ".htm": "html",
     ".xhtml": "html",
     ".pdf": "pdf.pdf_file",
+    ".png": "picture",
     ".docx": "word.word_file",
     ".docm": "word.word_file",
     ".xlsx": "excel",
@@ -49,10 +51,10 @@ _MAY_BE_UNDECLARED = {*TEXTS, *_HOLDERS, ".csv", ".tsv", ".epub", ".doc", ".xls"
 SUFFIXES = frozenset(_READERS) | frozenset(_CONVERTED)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, *, or_pictures: bool = False) -> Document:
     """Raises `UnreadableFile` alone, with the cause and the fix but not the file's name."""
     document = read_bytes(_load(path), path.name)
-    if not document.sections:
+    if not (document.sections or (or_pictures and document.pictured_pages)):
         raise UnreadableFile(" ".join(document.warnings) or "it holds no text.")
     return document
 
@@ -67,6 +69,14 @@ def read_bytes(data: bytes, file_name: str) -> Document:
         document: Document = reader.read(data, name.stem)
     check_file(document, _READERS[kind], data)
     return document
+
+
+def render_page(path: Path, page: int) -> bytes:
+    """As a PNG."""
+    kind, data = _readable(path.suffix.lower(), _load(path))
+    with _reader(kind) as reader:
+        png: bytes = reader.render(data, page)
+    return png
 
 
 def read_tables(path: Path, encoding: str | None = None) -> list[tuple[str, Table]]:
@@ -88,11 +98,19 @@ def usual_mark(path: Path, encoding: str | None = None) -> DecimalMark | None:
         return delimited.usual_mark(data) if _READERS.get(format_of(data, suffix)) == "delimited" else None
 
 
+def may_hold_scans(path: Path) -> bool:
+    return path.suffix.lower() in (".pdf", *PICTURES, *_HOLDERS)
+
+
 def circumstances(path: Path, encoding: str | None) -> str:
-    """Of the `encoding` setting and LibreOffice, what may bear on how this file is read."""
+    """Of the `encoding` setting and the programs installed, what may bear on how this file is read."""
     suffix = path.suffix.lower()
-    converts = suffix in (*_CONVERTED, *_HOLDERS, ".xls") and libreoffice.program() is not None
-    return f" {encoding}" * bool(encoding and suffix in _MAY_BE_UNDECLARED) + " libreoffice" * converts
+    bears = {
+        f" {encoding}": encoding and suffix in _MAY_BE_UNDECLARED,
+        " libreoffice": suffix in (*_CONVERTED, *_HOLDERS, ".xls") and libreoffice.program(),
+        " tesseract": may_hold_scans(path) and shutil.which("tesseract"),
+    }
+    return "".join(name for name, does in bears.items() if does)
 
 
 def _load(path: Path) -> bytes:
