@@ -13,6 +13,10 @@ class StoreError(ResearcherError):
     """Stored data can't be opened or written."""
 
 
+class DamagedStore(StoreError):
+    """One store's file is not as it was written; the others still work."""
+
+
 class UnreadableFile(ResearcherError):
     """One file can't be read; the others still can."""
 

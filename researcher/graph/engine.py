@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import InMemorySaver
 
 from researcher.core.call import Confirm
-from researcher.core.errors import UsageError
+from researcher.core.errors import StoreError, UsageError
 from researcher.core.events import Event, Finished, Reporter
 from researcher.core.recorder import Recorder
 from researcher.core.requests import Options
@@ -22,7 +23,7 @@ from researcher.graph.wiring import build_graph
 from researcher.question.followup.turns import Resolved, Turn
 from researcher.resources import Resources
 from researcher.specialists.registry import Registry
-from researcher.store.interface import DEEP
+from researcher.store.interface import DEEP, History
 
 Listener = Callable[[Event], None] | None
 
@@ -56,6 +57,7 @@ class Engine:
             recorder,
             confirm,
             stored.answer.web_queries,
+            resumed=True,
         )
 
     def _run(
@@ -66,16 +68,29 @@ class Engine:
         recorder: Recorder,
         confirm: Confirm | None,
         reviewed: tuple[str, ...] = (),
+        *,
+        resumed: bool = False,
     ) -> Answer:
         report, keeps = Reporter(recorder), self._keeps and options.recorded and not options.dry_run
         at = datetime.now().astimezone().isoformat(timespec="seconds")
 
+        def keep(write: Callable[[History], object]) -> None:
+            """A history that can't be written costs the record, not the answer."""
+            nonlocal keeps
+            try:
+                if keeps:
+                    write(self._resources.history)
+            except StoreError as error:
+                if options.review or resumed:
+                    raise
+                keeps = False
+                report.warn(f"this run is not kept in the history: {error}")
+
         def finished(answer: Answer) -> Answer:
             answer = replace(answer, run=id, warnings=tuple(recorder.warnings), usage=recorder.usage)
-            if keeps:
-                steps, calls = tuple(recorder.steps.values()), tuple(recorder.model_calls)
-                self._resources.history.save(StoredRun(at, answer, options, steps, calls))
-            return answer
+            run = StoredRun(at, answer, options, tuple(recorder.steps.values()), tuple(recorder.model_calls))
+            keep(lambda history: history.save(run))
+            return replace(answer, warnings=tuple(recorder.warnings))
 
         def ask(resolved: Resolved) -> Answer:
             dated = replace(options, as_of=options.as_of or resolved.as_of)
@@ -89,16 +104,15 @@ class Engine:
             return self._deeply(id, run, resolved, reviewed, keeps)
 
         if thread := options.thread:
-            saver = self._resources.history.checkpoints if self._keeps else self._unsaved
+            saver, opening = self._memory(thread, report)
             resolver = Run(self._resources, self._registry, options, report, typed="").resolver()
-            answer = converse(resolver, saver, thread, question, ask, self._opening(thread))
-            if keeps:
-                self._resources.history.note_turn(thread, at, question)
+            answer = converse(resolver, saver, thread, question, ask, opening)
+            keep(lambda history: history.note_turn(thread, at, question))
         else:
             answer = ask(Resolved(question, question))
         answer = finished(answer)
-        if options.deep and keeps and answer.status != "paused":
-            self._resources.history.drop_checkpoints(DEEP + id)
+        if options.deep and answer.status != "paused":
+            keep(lambda history: history.drop_checkpoints(DEEP + id))
         report.emit(Finished(answer))
         return answer
 
@@ -130,9 +144,18 @@ class Engine:
             resolved.question,
         )
 
+    def _memory(self, thread: str, report: Reporter) -> tuple[BaseCheckpointSaver[str], list[Turn]]:
+        """Where a thread's turns are, and those that it opens with."""
+        try:
+            if self._keeps:
+                return self._resources.history.checkpoints, self._opening(thread)
+        except StoreError as error:
+            report.warn(f"this thread's earlier turns are not used: {error}")
+        return self._unsaved, []
+
     def _opening(self, thread: str) -> list[Turn]:
         """A thread that is named after a run begins with that run."""
-        if not self._keeps or not (first := self._resources.history.find(thread)):
+        if not (first := self._resources.history.find(thread)):
             return []
         question = first.answer.resolved_question or first.answer.question
         # If its words stayed here then, they do now.

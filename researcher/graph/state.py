@@ -53,16 +53,15 @@ class Run:
     def __post_init__(self) -> None:
         resources, options, settings = self.resources, self.options, self.resources.settings
         self.settings, self.encoders, self.library = settings, resources.encoders, resources.library()
-        self.guard = Guard(settings, self.library, self.encoders)
-        self.collections: list[Collection] = self.library.for_question(options.collections)
+        self.guard = Guard(settings, self.library, self.encoders, sends=False)
+        self.collections: list[Collection] = self.library.for_question(options.collections, self.report)
         # A collection's own rule binds whatever the flags say, and the strictest wins.
         own = [
             rules.web for c in self.collections if (rules := settings.collections.get(c.name)) and rules.web
         ]
         consent = max([options.web or settings.web, *own], key=("auto", "ask", "never").index)
-        self.outbox = Outbox(
-            self.guard, resources.door, self.typed, "RAG", consent, self.confirm, options.refresh
-        )
+        guard = replace(self.guard, sends=not settings.offline)
+        self.outbox = Outbox(guard, resources.door, self.typed, "RAG", consent, self.confirm, options.refresh)
         self.dispatcher = Dispatcher(
             Workspace(settings, self.encoders, self.library, self.collections),
             self.registry,

@@ -1,30 +1,60 @@
 """Which known document a file is, when it turns up under another name or in another folder."""
 
+import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import chain, islice, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from researcher.core.document import Passage
+from researcher.core.errors import UnreadableFile
+from researcher.core.settings import Settings
 from researcher.ingest.scanning import Found, digest
+from researcher.ingest.worker import Worker
 from researcher.store.collection import Collection
-from researcher.store.records import PARTY_TO, EntityMention, FileRecord, Move, Prepared
+from researcher.store.records import PARTY_TO, EntityMention, FileRecord, Move, Prepared, StoredDocument
+
+if TYPE_CHECKING:
+    from researcher.models.encoders import Encoders
 
 _FILES_COMPARED = 40
 _PASSAGES_COMPARED, _PAIRS_COMPARED = 20, 2000
 
 
-def moved_root(collection: Collection, path: Path) -> tuple[Path, Path] | None:
-    """A root that has gone and its new place, if most of its files are at `path` or a folder above it."""
-    for root in collection.roots:
-        if not root.exists():
-            known = [r for r in collection.store.files().values() if Path(r.path).is_relative_to(root)]
-            sample = known[:: 1 + len(known) // _FILES_COMPARED]
-            for place in (path, *path.parents):
-                there = sum(_has_content(place / Path(r.path).relative_to(root), r) for r in sample)
-                if 2 * there > len(sample):
+def moved_root(
+    settings: Settings, encoders: "Encoders", collection: Collection, path: Path
+) -> tuple[Path, Path] | None:
+    """A root that has gone or been emptied, and its new place: at, above or under `path`.
+
+    That is where most of its files are, as they were or edited.
+    """
+    for root in (root for root in collection.roots if not root.exists() or is_empty(root)):
+        records = collection.store.files().values()
+        known = [r for r in records if r.digest and Path(r.path).is_relative_to(root)]
+        sample = {Path(r.path).relative_to(root): r for r in known[:: 1 + len(known) // _FILES_COMPARED]}
+        for place in chain([path], path.parents, _places_under(path, sample)):
+            # Path's own test raises where a folder may not be read.
+            there = {place / x: sample[x] for x in sample if os.path.isfile(place / x)}  # noqa: PTH113
+            if 2 * len(there) <= len(sample):
+                continue
+            others = {file: record for file, record in there.items() if not _has_content(file, record)}
+            needed = len(sample) // 2 + 1 - (len(there) - len(others))
+            with closing(Worker(settings)) as worker:
+                edited = (
+                    file for file in others if _is_edited(worker, encoders, collection, others[file], file)
+                )
+                if needed <= 0 or len(list(islice(edited, needed))) == needed:
                     return root, place
     return None
+
+
+def is_empty(folder: Path) -> bool:
+    try:
+        return next(folder.iterdir(), None) is None
+    except OSError:
+        return False
 
 
 def moves_with(known: Iterable[str], root: Path, place: Path) -> list[Move]:
@@ -65,24 +95,59 @@ class Vanished:
         return (old, self.left.pop(old).file) if old else None
 
     def _edited(self, prepared: Prepared) -> str | None:
-        """One that shares most of its wording with it, and is not that wording with other names filled in."""
-        new = _word_pairs(prepared.passages) if self._others else set()
-        parties = {link.subject for link in prepared.links if link.relation == PARTY_TO}
-        names = _names(each for each in prepared.entities if each.passage_id < _PASSAGES_COMPARED)
-        shares = Counter[str]()
-        for path in filter(self.left.__contains__, self._others):
-            document = self.left[path]
-            compared = document.passage_ids[:_PASSAGES_COMPARED]
-            if path not in self._wording:
-                stored = self._collection.passages(compared).values()
-                self._wording[path] = _word_pairs([each.passage for each in stored])
-            shared, own = len(new & self._wording[path]), len(self._wording[path])
-            same_parties = parties == self._collection.catalogue.parties.get(document.id, set())
-            if 2 * shared > max(len(new), own) and same_parties:
-                had = _names(chain.from_iterable(self._collection.entities_in(compared).values()))
-                if had <= names or names <= had:
-                    shares[path] = shared
-        return next((path for path, _ in shares.most_common(1)), None)
+        others = [self.left[path] for path in self._others if path in self.left]
+        return _earlier_edition(self._collection, others, prepared, self._wording)
+
+
+def _earlier_edition(
+    collection: Collection,
+    documents: Sequence[StoredDocument],
+    prepared: Prepared,
+    wording: dict[str, set[tuple[str, str]]],
+) -> str | None:
+    """One that shares most of its wording with it, and is not that wording with other names filled in.
+
+    `wording` remembers each one's, by its path.
+    """
+    new = _word_pairs(prepared.passages) if documents else set()
+    parties = {link.subject for link in prepared.links if link.relation == PARTY_TO}
+    names = _names(each for each in prepared.entities if each.passage_id < _PASSAGES_COMPARED)
+    shares = Counter[str]()
+    for document in documents:
+        path, compared = document.path, document.passage_ids[:_PASSAGES_COMPARED]
+        if path not in wording:
+            wording[path] = _word_pairs([each.passage for each in collection.passages(compared).values()])
+        shared, own = len(new & wording[path]), len(wording[path])
+        same_parties = parties == collection.catalogue.parties.get(document.id, set())
+        if 2 * shared > max(len(new), own) and same_parties:
+            had = _names(chain.from_iterable(collection.entities_in(compared).values()))
+            if had <= names or names <= had:
+                shares[path] = shared
+    return next((path for path, _ in shares.most_common(1)), None)
+
+
+def _is_edited(
+    worker: Worker, encoders: "Encoders", collection: Collection, record: FileRecord, file: Path
+) -> bool:
+    from researcher.knowledge.parties import with_parties
+
+    if file.name != Path(record.path).name:  # a loose file under a new name is for `Vanished`
+        return False
+    try:
+        prepared = worker.read(file, file.name, file.stat().st_size, may_need_ocr=False)
+    except (UnreadableFile, OSError):
+        return False
+    known = [each for each in collection.documents.values() if each.path == record.path]
+    return bool(_earlier_edition(collection, known, with_parties(encoders, prepared), {}))
+
+
+def _places_under(path: Path, files: Iterable[Path]) -> Iterator[Path]:
+    """The folders under it that have what any of these relative paths begins with."""
+    if firsts := {file.parts[0] for file in files if file.parts}:
+        for folder, folders, names in os.walk(path):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            if folder != str(path) and not firsts.isdisjoint((*folders, *names)):
+                yield Path(folder)
 
 
 def _names(entities: Iterable[EntityMention]) -> set[str]:
@@ -96,7 +161,7 @@ def _word_pairs(passages: Sequence[Passage]) -> set[tuple[str, str]]:
 
 
 def _has_content(path: Path, record: FileRecord) -> bool:
-    return path.is_file() and path.stat().st_size == record.size and _digest(path) == record.digest
+    return path.stat().st_size == record.size and _digest(path) == record.digest
 
 
 def _digest(path: Path) -> str:

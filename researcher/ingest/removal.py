@@ -1,5 +1,6 @@
 """Take documents out of a collection."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from researcher.core.events import Reporter
@@ -15,11 +16,11 @@ def paths_under(collection: Collection, target: Path | None) -> list[str]:
     return sorted(path for path in known if not target or Path(path).is_relative_to(target))
 
 
-def purge(encoders: Encoders, collection: Collection, target: Path, report: Reporter) -> None:
-    """Remove all that derives from the files at or under `target`, down to the bytes."""
+def purge(encoders: Encoders, collection: Collection, targets: Sequence[Path], report: Reporter) -> None:
+    """Remove all that derives from the files at or under `targets`, down to the bytes."""
     with locked(collection, report):
-        paths = paths_under(collection, target)
-        roots = [root for root in collection.fresh().roots if root.is_relative_to(target)]
+        paths = [path for target in targets for path in paths_under(collection, target)]
+        roots = [root for root in collection.fresh().roots if any(map(root.is_relative_to, targets))]
         collection.store.apply(Update(dropped=paths, roots=dict.fromkeys(roots)))
         settle(encoders, collection)
         collection.store.erase(paths)

@@ -3,21 +3,28 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.events import Reporter
-from researcher.ingest.identity import moved_root
+from researcher.core.settings import Settings
+from researcher.ingest.identity import is_empty, moved_root
 from researcher.ingest.scanning import Scan, scan
 from researcher.store.collection import Collection
 from researcher.store.library import Library
 from researcher.store.records import Update
 
+if TYPE_CHECKING:
+    from researcher.models.encoders import Encoders
 
-def destinations(library: Library, paths: Sequence[Path], name: str | None) -> dict[str, list[Path]]:
+
+def destinations(
+    settings: Settings, encoders: "Encoders", library: Library, paths: Sequence[Path], name: str | None
+) -> dict[str, list[Path]]:
     """The paths for each collection. With no paths, every collection is refreshed, or the named one."""
     if not paths:
-        if not (names := [library.open(name).name] if name else library.names()):
+        if not (names := [library.known(name)] if name else library.names()):
             raise UsageError("nothing has been indexed yet. Name a folder: `index ./docs`.")
         return {each: [] for each in names}
     chosen: dict[str, list[Path]] = {}
@@ -26,13 +33,20 @@ def destinations(library: Library, paths: Sequence[Path], name: str | None) -> d
         holders = library.holding(path)
         if not path.exists() and not holders:
             raise UsageError(f"there is no file or folder at {given}. Check the path.")
-        folder = path if path.is_dir() else path.parent
-        holders = holders or [each for each in library.own() if moved_root(each, path)]
+        folder, target = path if path.is_dir() else path.parent, name or next(iter(holders), None)
+        for each in library.own():
+            if each.name not in holders and (moved := moved_root(settings, encoders, each, path)):
+                place = moved[1]
+                if not target and (path.is_relative_to(place) or not each.apart):
+                    target = each.name
+                elif target != each.name:  # it follows its folder, or it would answer from a stale copy
+                    chosen.setdefault(each.name, []).append(place)
         # A loose file joins its neighbours, and a folder takes in the loose files that were indexed from it.
-        holders = holders or [c for c in library.own() if not c.apart and c.roots and _all_in(c, folder)]
+        neighbours = (c.name for c in library.own() if not c.apart and c.roots and _all_in(c, folder))
         taken = [each for each, given in chosen.items() if not any(p.parent == folder for p in given)]
-        target = name or (holders[0].name if holders else library.name_for(folder, taken))
-        chosen.setdefault(target, []).append(path)
+        chosen.setdefault(target or next(neighbours, None) or library.name_for(folder, taken), []).append(
+            path
+        )
     return chosen
 
 
@@ -60,7 +74,7 @@ def survey(
             collection.store.apply(Update(roots={**dict.fromkeys(inner), root: globs}))
             roots = {other: own for other, own in roots.items() if other not in inner} | {root: globs}
         # A drive that isn't mounted leaves nothing, or an empty folder.
-        if not root.exists() or (_is_empty(root) and any(Path(path).is_relative_to(root) for path in known)):
+        if not root.exists() or (is_empty(root) and any(Path(path).is_relative_to(root) for path in known)):
             report.warn(
                 f"{root} is missing or empty, so its documents are kept as they were. "
                 "If it has gone for good, drop it with `research remove`."
@@ -91,10 +105,3 @@ def strayed(collection: Collection, found: Scan) -> list[str]:
 
 def _all_in(collection: Collection, folder: Path) -> bool:
     return all(root.parent == folder and not root.is_dir() for root in collection.roots)
-
-
-def _is_empty(folder: Path) -> bool:
-    try:
-        return next(folder.iterdir(), None) is None
-    except OSError:
-        return False

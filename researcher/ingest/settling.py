@@ -5,12 +5,11 @@ from contextlib import AbstractContextManager
 from researcher.core.events import Reporter
 from researcher.models.encoders import Encoders
 from researcher.store.collection import Collection
+from researcher.store.library import waiting_note
 
 
 def locked(collection: Collection, report: Reporter) -> AbstractContextManager[None]:
-    return collection.store.indexing(
-        lambda: report.note(f"Waiting for another `index` of {collection.name} to finish.")
-    )
+    return collection.store.indexing(waiting_note(collection.name, report))
 
 
 def settle(encoders: Encoders, collection: Collection) -> None:

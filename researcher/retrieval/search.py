@@ -1,9 +1,10 @@
 """The stages of a search, in order."""
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Collection as Many
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from researcher.core.errors import DamagedStore
 from researcher.core.events import SILENT, Reporter
 from researcher.core.evidence import Evidence
 from researcher.core.globs import matches
@@ -28,11 +29,11 @@ _LOOKED_IN = 4  # documents
 def search(
     encoders: Encoders, collections: Sequence[Collection], query: Query, report: Reporter = SILENT
 ) -> list[Evidence]:
-    found = [
-        hit
-        for collection in collections
-        for hit in _ranked(encoders, collection, query, documents_within(collection, query.within), report)
-    ]
+    found = _from_each(
+        collections,
+        lambda each: _ranked(encoders, each, query, documents_within(each, query.within), report),
+        report,
+    )
     return [hit.found() for hit in varied(best_first(found), query.k, mmr=query.mmr)]
 
 
@@ -43,12 +44,15 @@ def candidates(
     report: Reporter = SILENT,
 ) -> list[Evidence]:
     """The first ranking alone, in each collection's allowed documents, for a reader that does the rest."""
-    found: list[Hit] = []
-    for collection, ids in ((each, ids) for each, ids in allowed.items() if ids is None or ids):
+
+    def first_ranked(collection: Collection) -> list[Hit]:
+        ids = allowed[collection]
         scope = named_documents(collection, query.question, ids) if ids is None or len(ids) > 1 else Scope()
         ranked = _fused(encoders, collection, query, scope, ids)
         asked_for = _sections_asked_for(collection, query.question, scope, ranked, ids, report)
-        found += in_force.marked(collection, [*asked_for, *ranked[: query.k]], query.day.isoformat())
+        return in_force.marked(collection, [*asked_for, *ranked[: query.k]], query.day.isoformat())
+
+    found = _from_each([each for each, ids in allowed.items() if ids is None or ids], first_ranked, report)
     return [hit.found() for hit in best_first(found)[: query.k]]
 
 
@@ -56,6 +60,24 @@ def documents_within(collection: Collection, globs: Sequence[str]) -> set[int] |
     if not globs:
         return None
     return {id for id, document in collection.documents.items() if matches(document.path, globs)}
+
+
+def _from_each(
+    collections: Sequence[Collection], rank: Callable[[Collection], Iterable[Hit]], report: Reporter
+) -> list[Hit]:
+    """Damage that a search runs into costs that collection alone."""
+    found: list[Hit] = []
+    damage = []
+    for collection in collections:
+        try:
+            found += rank(collection)
+        except DamagedStore as error:
+            damage.append(error)
+    if damage and len(damage) == len(collections):
+        raise damage[0]
+    for each in damage:
+        report.warn(str(each))
+    return found
 
 
 def _ranked(

@@ -39,7 +39,7 @@ def answer_each(
     library, is_table = resources.library(), bool(playbook.title)
     if out:
         checked_target(library, out, TABLE_FORMATS)
-    collections = library.for_question(options.collections)
+    collections = library.for_question(options.collections, report)
     documents = documents_in(collections, options.within)
     for warning in caveats(library, collections, Draft(status="not_found")):
         report.warn(warning)

@@ -241,19 +241,24 @@ class Service:
     ) -> Iterator[IndexSummary]:
         """Builds or updates one collection at each step. With no paths, it refreshes every known folder."""
         from researcher.ingest.library_run import index_paths
+        from researcher.service.purging.purge import finish_removal
 
-        steps = index_paths(
-            self._settings,
-            self._resources.encoders,
-            self._resources.library(),
-            [call.locate(path) for path in paths],
-            call.report,
-            collection=collection,
-            exclude=None if exclude is None else names_in(exclude),
-            apart=apart,
-            rebuild=rebuild,
-        )
-        return self._calls.stepwise(call, steps)
+        def steps() -> Iterator[IndexSummary]:
+            finish_removal(self._resources, call.report)
+            yield from index_paths(
+                self._settings,
+                self._resources.encoders,
+                self._resources.library(),
+                located,
+                call.report,
+                collection=collection,
+                exclude=globs,
+                apart=apart,
+                rebuild=rebuild,
+            )
+
+        located, globs = [call.locate(path) for path in paths], None if exclude is None else names_in(exclude)
+        return self._calls.stepwise(call, steps())
 
     def watch(
         self,
@@ -299,17 +304,9 @@ class Service:
     @_use_case
     def remove(self, call: Call, target: str | Path | None = None, collection: str | None = None) -> Removal:
         """Purge all that derives from a file, a folder or a collection."""
-        from researcher.service.purging import purge
+        from researcher.service.purging.purge import purge
 
-        return purge(
-            self._resources.library(),
-            self._resources.encoders,
-            self._resources.history,
-            self._settings.home,
-            target,
-            collection,
-            call,
-        )
+        return purge(self._resources, str(target or ""), collection or "", call)
 
     @_use_case
     def graph(
@@ -492,11 +489,12 @@ class Service:
         )
 
     def _in_play(self, names: Names | None) -> list[Collection]:
-        return self._resources.library().for_question(names_in(names))
+        return self._resources.library().for_question(names_in(names), current_call().report)
 
     def _named_or_all(self, names: Names | None) -> list[Collection]:
         library = self._resources.library()
-        return [library.open(name) for name in names_in(names)] or library.own()
+        named = [library.open(name) for name in names_in(names)]
+        return named or library.usable(library.names(), current_call().report)
 
     def _guard(self) -> Guard:
         from researcher.privacy.guard.private_spans import Guard

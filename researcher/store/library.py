@@ -2,16 +2,23 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from researcher.core.call import current_call
-from researcher.core.errors import UsageError
+from researcher.core.errors import DamagedStore, UsageError
+from researcher.core.events import SILENT, Reporter
 from researcher.core.settings import Settings
 from researcher.store.collection import Collection
 from researcher.store.interface import Store
+from researcher.store.origins import Origins
 
 _NAME = re.compile(r"\w[\w .+&@-]{0,79}(?<![ .])")
+
+
+def waiting_note(name: str, report: Reporter) -> Callable[[], None]:
+    return lambda: report.note(f"Waiting for another `index` of {name} to finish.")
 
 
 class Library:
@@ -21,6 +28,7 @@ class Library:
         self._store, self._settings = store, settings
         self._open: dict[str, Collection] = {}
         self._names: list[str] | None = None
+        self._damaged: dict[str, DamagedStore] | None = None
 
     def fresh(self) -> "Library":
         return Library(self._store, self._settings)
@@ -31,13 +39,42 @@ class Library:
         return self._names
 
     def own(self) -> list[Collection]:
-        """All of the user's, those kept apart too."""
-        return [self._at(name) for name in self.names()]
+        """All of the user's that can be read, those kept apart too."""
+        return [self._at(name) for name in self.names() if name not in self.damaged()]
+
+    def damaged(self) -> dict[str, DamagedStore]:
+        """Those whose catalogue can't be read. Damage further in shows only when a read meets it."""
+        if self._damaged is None:
+            found = {}
+            for name in self.names():
+                try:
+                    _ = self._at(name).catalogue
+                except DamagedStore as error:
+                    found[name] = error
+            self._damaged = found
+        return self._damaged
+
+    def usable(self, names: Sequence[str], report: Reporter) -> list[Collection]:
+        """Damage is a warning, unless it leaves none of them."""
+        damaged = {name: error for name, error in self.damaged().items() if name in names}
+        if names and len(damaged) == len(names):
+            raise DamagedStore(" ".join(map(str, damaged.values())))
+        for error in damaged.values():
+            report.warn(str(error))
+        return [self._at(name) for name in names if name not in damaged]
+
+    def origins(self, name: str) -> Origins:
+        if name in self.damaged():
+            return self._store.origins(name)
+        return Origins(self._at(name).catalogue.roots, self._at(name).apart)
 
     def open(self, name: str) -> Collection:
+        return self._at(self.known(name))
+
+    def known(self, name: str) -> str:
         names = self.names()
         if name in names:
-            return self._at(name)
+            return name
         if near := difflib.get_close_matches(name, names, 1):
             hint = f"Did you mean {near[0]}?"
         else:
@@ -58,35 +95,54 @@ class Library:
     def web_cache(self) -> Collection:
         return Collection(self._store.web_cache())
 
-    def for_question(self, names: Sequence[str] = ()) -> list[Collection]:
+    def for_question(self, names: Sequence[str] = (), report: Reporter = SILENT) -> list[Collection]:
         if chosen := names or list(filter(None, [self._settings.collection])):
             return [self.open(name) for name in dict.fromkeys(chosen)]
-        return self.holding(current_call().here) or [each for each in self.own() if not each.apart]
+        shared = [name for name in self.names() if not self.origins(name).apart]
+        return self.usable(self.holding(current_call().here) or shared, report)
 
-    def holding(self, path: Path) -> list[Collection]:
-        """Those with the innermost indexed folder that `path` is in."""
+    def holding(self, path: Path) -> list[str]:
+        """The names of those with the innermost indexed folder that `path` is in."""
+        roots = {name: self.origins(name).roots for name in self.names()}
         depths = {
-            each: max((len(root.parts) for root in each.roots if path.is_relative_to(root)), default=0)
-            for each in self.own()
+            name: max((len(root.parts) for root in own if path.is_relative_to(root)), default=0)
+            for name, own in roots.items()
         }
         deepest = max(depths.values(), default=0)
-        return [each for each, depth in depths.items() if depth == deepest > 0]
+        return [name for name, depth in depths.items() if depth == deepest > 0]
 
     def barred_to(self, collection: Collection) -> list[Path]:
         """The folders that it never takes in: our own stores, and what another collection keeps apart."""
-        apart = [root for each in self.own() if each.apart and each is not collection for root in each.roots]
+        others = [self.origins(name) for name in self.names() if name != collection.name]
+        apart = [root for each in others if each.apart for root in each.roots]
         return [*(self._settings.home / name for name in ("collections", "web_cache", "history")), *apart]
 
     def name_for(self, folder: Path, reserved: Sequence[str] = ()) -> str:
-        """An unused name: the folder's, with its parents' in front as needed."""
-        taken = {name.casefold() for name in [*self.names(), *reserved]}
+        """The folder's name, with its parents' in front until no other folder's collection has it."""
+        # One with no folders was stopped as it was being made, or has lost them to damage.
+        vacant = {name.casefold(): name for name in self.names() if not self.origins(name).roots}
+        taken = {name.casefold() for name in self.names()} - vacant.keys() | set(map(str.casefold, reserved))
         parts = [word for part in folder.parts if (word := re.sub(r"\W+", "-", part).strip("-")[:36])]
         names = ["-".join(parts[-count:]) or "documents" for count in (1, 2)]
         names += [f"{names[-1]}-{number}" for number in range(2, len(taken) + 3)]
-        return next(name for name in names if name.casefold() not in taken)
+        name = next(name for name in names if name.casefold() not in taken)
+        return vacant.get(name.casefold(), name)
 
-    def delete(self, collection: Collection) -> None:
-        self._store.delete(collection.name)
+    def arranging(self, report: Reporter) -> AbstractContextManager[None]:
+        """One run at a time gives paths to collections, or removes them. Take a `fresh` view inside."""
+        return self._store.arranging(lambda: report.note("Waiting for another `index` or `remove`."))
+
+    def is_sound(self, name: str) -> bool:
+        return name not in self.damaged() and self._store.is_sound(name)
+
+    def replace_damaged(self, name: str, report: Reporter) -> Path | None:
+        return self._store.replace_damaged(name, waiting_note(name, report))
+
+    def kept_damaged(self, name: str) -> list[Path]:
+        return self._store.kept_damaged(name)
+
+    def delete(self, name: str, report: Reporter, only_if: Callable[[], bool] = lambda: True) -> None:
+        self._store.delete(name, waiting_note(name, report), only_if)
 
     def _at(self, name: str) -> Collection:
         return self._open.get(name) or self._open.setdefault(name, Collection(self._store.open(name)))

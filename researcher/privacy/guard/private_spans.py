@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from researcher.core.errors import DamagedStore, Refused
 from researcher.core.settings import Settings
 from researcher.knowledge.mentions.lookup_keys import name_words, number_keys
 from researcher.language.dates import YEAR
@@ -29,6 +30,7 @@ class Guard:
     settings: Settings
     library: Library
     encoders: Encoders
+    sends: bool = True  # whether text may leave on its word; if not, it goes by the terms that it can read
 
     def terms_in(self, text: str) -> list[str]:
         """As they are typed there."""
@@ -41,12 +43,18 @@ class Guard:
         collections = self.library.own()
         suspects = suspects_in(self.encoders, text, spellings) if collections else []
         found += [each.span for each in suspects[_MOST_LOOKED_UP:]]
+        damage = list(self.library.damaged().values())
         for collection in collections:
-            found += unvouched(self.encoders, collection, text, suspects[:_MOST_LOOKED_UP])
-            found += _names_and_codes(
-                Names(self.encoders, collection), spellings, {key for key, _, _ in number_keys(text)}
-            )
-            found += _amounts(collection, text)
+            try:
+                found += unvouched(self.encoders, collection, text, suspects[:_MOST_LOOKED_UP])
+                found += _names_and_codes(
+                    Names(self.encoders, collection), spellings, {key for key, _, _ in number_keys(text)}
+                )
+                found += _amounts(collection, text)
+            except DamagedStore as error:
+                damage.append(error)
+        if damage and self.sends:
+            raise Refused(f"nothing leaves this machine while private terms can't be read: {damage[0]}")
         exempt = list(_occurrences(terms.exempt, text, spellings))
         found = [(start, end) for start, end in found if not any(a <= start and end <= b for a, b in exempt)]
         found += _occurrences(terms.private, text, spellings, in_words=True)

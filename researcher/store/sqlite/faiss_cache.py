@@ -13,10 +13,9 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from researcher.core.errors import StoreError
 from researcher.store.probes import Near, Ranking
 from researcher.store.sqlite.database import AMONG, Database, listed
-from researcher.store.sqlite.vector_stamp import vector_stamp
+from researcher.store.sqlite.vector_stamp import check_dimensions, vector_stamp
 
 EXACT_UP_TO = 200_000  # passages; an exact search of that many takes about 40 ms
 _FORMAT = "1"
@@ -41,10 +40,8 @@ class FaissCache:
         if index is None or probe.k < 1:
             return []
         if index.d != len(vector):
-            raise StoreError(
-                f"the vectors of {self._file.parent.name} have {index.d} dimensions, and its embedder now "
-                f"gives {len(vector)}. Run `index --rebuild`."
-            )
+            check_dimensions(self._db, len(vector))
+            return []  # the vectors are being made again
         among = None
         if probe.documents is not None:
             rows = self._db.rows(
@@ -133,5 +130,7 @@ class FaissCache:
                   ORDER BY 1 LIMIT {_PAGE}"""
         last = 0
         while rows := self._db.rows(sql, [last, every]):
+            for size in {len(vector) for _, vector in rows}:  # release 1.0 let sizes mix
+                check_dimensions(self._db, size // 2)
             last, flat = rows[-1][0], np.frombuffer(b"".join(vector for _, vector in rows), "<f2")
             yield np.array([id for id, _ in rows], np.int64), flat.reshape(len(rows), -1).astype(np.float32)

@@ -13,25 +13,38 @@ from researcher.language.words import content_terms
 from researcher.store.interface import DEEP, THREAD
 from researcher.store.records import Thread
 from researcher.store.sqlite.database import Database
+from researcher.store.sqlite.faults import damaged
 
 if TYPE_CHECKING:
-    from langgraph.checkpoint.sqlite import SqliteSaver
+    from researcher.store.sqlite.checkpoints import Checkpoints
 
 _PAGE = 200
 
 
 class SqliteHistory:
+    """Its file is opened on first use, and again once a damaged one has been moved away."""
+
     def __init__(self, home: Path) -> None:
-        self._db = Database(home / "history" / "history.sqlite", "history")
-        self._saver: SqliteSaver | None = None
-        self._lock = threading.Lock()
+        self._path = home / "history" / "history.sqlite"
+        self._opened: Database | None = None
+        self._saver: Checkpoints | None = None
+        self._lock = threading.RLock()
 
     @property
-    def checkpoints(self) -> "SqliteSaver":
-        from langgraph.checkpoint.sqlite import SqliteSaver
+    def _db(self) -> Database:
+        with self._lock:
+            if self._opened and self._opened.is_stale:
+                self.close()
+            self._opened = self._opened or Database(self._path, "history")
+            return self._opened
+
+    @property
+    def checkpoints(self) -> "Checkpoints":
+        from researcher.store.sqlite.checkpoints import Checkpoints
 
         with self._lock:
-            self._saver = self._saver or SqliteSaver(self._db.connect())
+            db = self._db
+            self._saver = self._saver or Checkpoints(db)
             return self._saver
 
     def save(self, run: StoredRun) -> None:
@@ -44,7 +57,7 @@ class SqliteHistory:
 
     def find(self, id: str) -> StoredRun | None:
         record = self._db.value("SELECT record FROM runs WHERE id = ?", [id])
-        return msgspec.json.decode(record, type=StoredRun) if record else None
+        return self._decoded(record) if record else None
 
     def get(self, name: str) -> StoredRun:
         sql = "SELECT record FROM runs WHERE ?1 = 'last' OR instr(id, ?1) = 1 ORDER BY rowid DESC LIMIT 2"
@@ -52,7 +65,7 @@ class SqliteHistory:
         if not rows or (len(rows) > 1 and name != "last"):
             problem = "several runs begin with" if rows else "there is no run"
             raise UsageError(f"{problem} {name}. `research history` lists them.")
-        return msgspec.json.decode(rows[0][0], type=StoredRun)
+        return self._decoded(rows[0][0])
 
     def runs(self, terms: Sequence[str] = (), since: str = "") -> Iterator[StoredRun]:
         wanted = "".join(" AND instr(terms, ?)" for _ in terms)
@@ -63,15 +76,14 @@ class SqliteHistory:
         last = 2**62
         while rows := self._db.rows(sql, [last, since, *(f" {term} " for term in terms)]):
             last = rows[-1][0]
-            yield from (msgspec.json.decode(record, type=StoredRun) for _, record in rows)
+            yield from (self._decoded(record) for _, record in rows)
 
     def threads(self) -> list[Thread]:
         return [Thread(*row) for row in self._db.rows("SELECT * FROM threads ORDER BY at DESC")]
 
     def note_turn(self, name: str, at: str, question: str) -> None:
-        upsert = """INSERT INTO threads VALUES (?, ?, 1, ?)
-                    ON CONFLICT DO UPDATE SET at = excluded.at, turns = turns + 1, question =
-                    excluded.question"""
+        upsert = """INSERT INTO threads VALUES (?1, ?2, 1, ?3)
+                    ON CONFLICT (name) DO UPDATE SET at = ?2, turns = turns + 1, question = ?3"""
         latest = "(SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = ?1)"
         with self._db.transaction():
             self._db.rows(upsert, [name, at, question])
@@ -93,6 +105,8 @@ class SqliteHistory:
 
     def purge(self, paths: Set[str], names: Set[tuple[str, str]], ids: Set[tuple[str, int]]) -> int:
         files = {file for _, file in names}
+        # On Windows a path has backslashes, and a file's name has none.
+        ends = {form for file in files for form in (f"/{file}", f"/{file}".replace("/", "\\"))}
         with self._db.transaction():
             doomed, checkpoints = set(), set()
             for run in self.runs():
@@ -107,7 +121,7 @@ class SqliteHistory:
             for table in self._checkpoint_tables():
                 column = "value" if table == "writes" else "checkpoint"
                 for id, data in self._db.rows(f"SELECT thread_id, {column} FROM {table}"):
-                    if any(text.encode() in data for text in (*paths, *(f"/{file}" for file in files))):
+                    if any(text.encode() in data for text in (*paths, *ends)):
                         checkpoints.add(id)
                         doomed |= {id.removeprefix(DEEP)} if id.startswith(DEEP) else set()
             for id in checkpoints:
@@ -117,9 +131,18 @@ class SqliteHistory:
         return len(doomed)
 
     def close(self) -> None:
-        if self._saver:
-            self._saver.conn.close()
-        self._db.close()
+        with self._lock:
+            if self._saver:
+                self._saver.conn.close()
+            if self._opened:
+                self._opened.close()
+            self._saver = self._opened = None
+
+    def _decoded(self, record: str) -> StoredRun:
+        try:
+            return msgspec.json.decode(record, type=StoredRun)
+        except msgspec.DecodeError as error:
+            raise damaged(self._path, "a run in it is garbled") from error
 
     def _checkpoint_tables(self) -> list[str]:
         sql = "SELECT name FROM sqlite_master WHERE name IN ('checkpoints', 'writes') ORDER BY name DESC"
