@@ -24,11 +24,13 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from researcher.core.workspace import load_settings
+from researcher.resources import Resources
 from researcher.service.use_cases import Service
 from tests.store.test_formats import FILES as OLD_FILES
 from tests.store.test_formats import restore
@@ -189,7 +191,7 @@ def outcome(cli: CommandLine, case: Case) -> dict[str, object]:
     # A removal that was killed only after its last step has nothing left to remove.
     found: dict[str, object] = {"error": done.err if done.code and "neither" not in done.err else ""}
     files = {str(file.relative_to(cli.home)): file for file in sorted(cli.home.rglob("*"))}
-    found["files"] = list(files)
+    found["files"] = [name for name in files if not name.endswith(("-wal", "-shm"))]  # closing drops these
     for name, file in files.items():
         if file.is_file() and (left := [word for word in case.gone if word in file.read_bytes().lower()]):
             found[f"left in {name}"] = str(left)
@@ -235,14 +237,18 @@ def trial(name: str, kills: int, seed: int, folder: Path) -> int:
 
 
 def preload() -> None:
-    """A child then begins at the real work. No model is loaded, since its threads would not be forked."""
+    """A child then begins at the real work. The encoders are loaded but not run, which starts threads."""
     Service.prepare_process()
     for package in map(importlib.import_module, (f"researcher.{name}" for name in _PRELOADED)):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if ".readers" not in module.name:
                 importlib.import_module(module.name)
-    for name in ("typer", "filelock", "researcher.models.encoder", "researcher.models.fetching"):
-        importlib.import_module(name)
+    importlib.import_module("filelock")
+    module = importlib.import_module("researcher.models.encoder")
+    module.Encoder = cache(module.Encoder)
+    with tempfile.TemporaryDirectory() as home:
+        encoders = Resources(load_settings(home)).encoders
+        _ = encoders.general, encoders.reranker, encoders.tuned("tagger"), encoders.tuned("acts")
 
 
 def main() -> None:

@@ -41,21 +41,25 @@ def index_paths(
     named = collection or settings.collection
     planned, damage = destinations(settings, encoders, library, paths, named), []
     established = {name for name in library.names() if library.origins(name).roots}
+    given = {path.resolve() for path in paths}
     for name, chosen in planned.items():
+        # The flags are not for a collection that is only following its folder.
+        is_meant = name == named if named else not given or not given.isdisjoint(chosen)
+        globs, again = (exclude, rebuild) if is_meant else (None, False)
         try:
             with library.arranging(report):
                 library = library.fresh()
                 if chosen and name not in established and not named:
                     # Another run may have taken these paths in since, or this name.
                     name = next(reversed(destinations(settings, encoders, library, chosen, None)))
-                if rebuild and name in library.names():
+                if again and name in library.names():
                     chosen = _mended(encoders, library, name, chosen, report)
                     library = library.fresh()
-                target = _claimed(library, name, chosen, exclude, apart)
+                target = _claimed(library, name, chosen, globs, apart and is_meant)
             barred = library.barred_to(target)
             try:
                 summary = update(
-                    settings, encoders, target, chosen, barred, report, exclude=exclude, rebuild=rebuild
+                    settings, encoders, target, chosen, barred, report, exclude=globs, rebuild=again
                 )
             finally:
                 if is_empty := _came_to_nothing(library, target):
@@ -116,7 +120,7 @@ def _came_to_nothing(library: Library, collection: Collection) -> bool:
     name, now = collection.name, collection.fresh()
     if name not in library.fresh().names() or library.kept_damaged(name):
         return False
-    return bool(now.catalogue.meta.get(_NEW)) and not now.catalogue.passage_count
+    return bool(now.catalogue.meta.get(_NEW) or not now.roots) and not now.catalogue.passage_count
 
 
 def _fetch_for_questions(encoders: "Encoders", report: Reporter) -> None:

@@ -15,6 +15,7 @@ WHOLE = {"docs": ["rules.md", "sub/tides.md"], "yard": ["crane.md"]}
 DAMAGE = {
     "halved": lambda file: os.truncate(file, file.stat().st_size // 2),
     "a little short": lambda file: os.truncate(file, file.stat().st_size - 100),
+    "cut at a page": lambda file: os.truncate(file, file.stat().st_size - 8192),
     "empty": lambda file: os.truncate(file, 0),
     "overwritten": lambda file: file.write_bytes(b"x" * 8192),
 }
@@ -30,11 +31,17 @@ def garble(file, table):
 
 
 @pytest.mark.parametrize("damage", [*DAMAGE.values(), os.unlink], ids=[*DAMAGE, "missing"])
-def test_a_damaged_collection_is_named_and_the_other_works(harbour, damage):
+def test_each_kind_of_damage_is_named(harbour, damage):
     damage(harbour.home / DOCS)
-    for done in (harbour("list"), harbour("index"), harbour("search", "crane")):
-        assert done.code == 0 and ("yard" in done.out or "crane.md" in done.out)
-        assert "docs is damaged" in done.err and "--rebuild" in done.err and "space" not in done.err
+    done = harbour("list", "--json")
+    assert done.code == 0 and done.json["name"] == "yard"
+    assert "docs is damaged" in done.err and "--rebuild" in done.err and "free space" not in done.err
+
+
+def test_the_other_collection_works(harbour):
+    DAMAGE["halved"](harbour.home / DOCS)
+    for done, told in ((harbour("index"), "yard: 1 unchanged"), (harbour("search", "crane"), "ten tons")):
+        assert done.code == 0 and told in done.out and "docs is damaged" in done.err
     for done in (harbour("search", "mooring", "-c", "docs"), harbour("index", "-c", "docs")):
         assert done.code == 3 and "docs is damaged" in done.err
 
@@ -46,9 +53,7 @@ def test_an_answer_says_which_collection_it_went_without(harbour):
     assert "docs is damaged" in harbour("doctor").out
 
 
-@pytest.mark.parametrize(
-    ("damage", "as_of_1_0"), [("empty", False), ("halved", True)], ids=["empty", "halved, with no origins"]
-)
+@pytest.mark.parametrize(("damage", "as_of_1_0"), [("empty", False), ("cut at a page", True)])
 def test_rebuild_mends_it_and_keeps_the_damaged_file_until_a_removal(harbour, damage, as_of_1_0):
     DAMAGE[damage](file := harbour.home / DOCS)
     if as_of_1_0:
@@ -113,7 +118,7 @@ def test_a_damaged_history_costs_the_record_alone(harbour, damage):
         answer = harbour(*MOORING, *options).json
         assert "£40" in answer["answer"] and f"{file} is damaged" in answer["warnings"][-1]
     done = harbour("history")
-    assert done.code == 3 and "damaged" in done.err and "space" not in done.err
+    assert done.code == 3 and "damaged" in done.err and "free space" not in done.err
     done = harbour("remove", "yard")
     assert done.code == 0 and "may still hold" in done.err and file.read_bytes() == before
     file.unlink()

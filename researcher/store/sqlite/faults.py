@@ -1,11 +1,14 @@
 """Turn a failure of SQLite or of the disk into an error that names its cause and its fix."""
 
 import errno
+import json
 import shlex
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import msgspec
 
 from researcher.core.errors import DamagedStore, StoreError
 
@@ -39,6 +42,8 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except (sqlite3.DatabaseError, OSError) as error:
         raise fault(path, error) from error
+    except (json.JSONDecodeError, msgspec.DecodeError) as error:
+        raise damaged(path, "a row in it is garbled") from error
 
 
 def fault(path: Path, error: sqlite3.DatabaseError | OSError) -> StoreError:

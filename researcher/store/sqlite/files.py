@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -41,7 +41,7 @@ def create(path: Path) -> None:
             draft = path.with_name(f".{path.name}.draft")
             draft.touch(mode=0o600)
             with closing(sqlite3.connect(draft)) as connection:
-                connection.execute("PRAGMA journal_mode=WAL")
+                connection.executescript("PRAGMA user_version=0; PRAGMA journal_mode=WAL")
             drop_log(path)
             draft.replace(path)
 
@@ -53,6 +53,9 @@ def check_size(path: Path) -> None:
         raise damaged(path, "it is cut short" if size else "it is empty")
 
 
-def last_written(path: Path) -> list[tuple[int, int]]:
-    states = [each.stat() for each in (path, log_of(path)) if each.exists()]
-    return [(state.st_size, state.st_mtime_ns) for state in states]
+def last_written(path: Path) -> list[int]:
+    times = []
+    for each in (path, log_of(path)):
+        with suppress(FileNotFoundError):
+            times.append(each.stat().st_mtime_ns)
+    return times

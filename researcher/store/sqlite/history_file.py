@@ -13,7 +13,7 @@ from researcher.language.words import content_terms
 from researcher.store.interface import DEEP, THREAD
 from researcher.store.records import Thread
 from researcher.store.sqlite.database import Database
-from researcher.store.sqlite.faults import damaged
+from researcher.store.sqlite.faults import explained
 
 if TYPE_CHECKING:
     from researcher.store.sqlite.checkpoints import Checkpoints
@@ -139,10 +139,8 @@ class SqliteHistory:
             self._saver = self._opened = None
 
     def _decoded(self, record: str) -> StoredRun:
-        try:
+        with explained(self._path):
             return msgspec.json.decode(record, type=StoredRun)
-        except msgspec.DecodeError as error:
-            raise damaged(self._path, "a run in it is garbled") from error
 
     def _checkpoint_tables(self) -> list[str]:
         sql = "SELECT name FROM sqlite_master WHERE name IN ('checkpoints', 'writes') ORDER BY name DESC"
