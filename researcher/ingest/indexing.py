@@ -111,10 +111,13 @@ class _Run:
     def _follow_root(self, path: Path) -> None:
         """If `path` is in a root that has moved, its documents go with it, and none is read again."""
         collection = self._collection
-        if any(map(path.is_relative_to, collection.roots)) or not (moved := moved_root(collection, path)):
+        if any(map(path.is_relative_to, collection.roots)):
+            return
+        if not (moved := moved_root(self._settings, self._encoders, collection, path)):
             return
         root, place = moved
-        given_up = [root, *(inner for inner in collection.roots if inner.is_relative_to(place))]
+        given_up = [inner for inner in collection.roots if inner.is_relative_to(place)]
+        given_up += [] if root.exists() else [root]  # one that was only emptied may be filled again
         moves, read = moves_with(self._known, root, place), {d.path for d in collection.documents.values()}
         logged = [self._change(m.path, m.file, "moved", [f"was {m.old}"]) for m in moves if m.old in read]
         roots = {**dict.fromkeys(given_up), place: collection.catalogue.roots[root]}

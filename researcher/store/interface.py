@@ -6,10 +6,12 @@ another, and see a document whole or not at all. An id that is gone is left out 
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from researcher.core.document import PlacedTable, Section
 from researcher.core.runs import StoredRun
+from researcher.store.origins import Origins
 from researcher.store.probes import Count, Keywords, Near, Ranking
 from researcher.store.records import (
     Card,
@@ -161,10 +163,26 @@ class Store(Protocol):
 
     def names(self) -> list[str]: ...
 
-    def open(self, name: str) -> CollectionStore:
-        """Made if it isn't there."""
+    def arranging(self, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
+        """Held while paths are given to collections, or removed. Take it before any `indexing`."""
 
-    def delete(self, name: str) -> None: ...
+    def open(self, name: str) -> CollectionStore:
+        """Made if it isn't there. This, or any later call, may raise `DamagedStore`."""
+
+    def origins(self, name: str) -> Origins:
+        """Of a damaged collection, as far as they can be told."""
+
+    def is_sound(self, name: str) -> bool:
+        """Reads all of it."""
+
+    def replace_damaged(self, name: str, on_wait: Callable[[], None]) -> Path | None:
+        """With an empty collection of the same origins. Returns where what was left of it is kept."""
+
+    def kept_damaged(self, name: str) -> list[Path]:
+        """The files that `replace_damaged` has kept."""
+
+    def delete(self, name: str, on_wait: Callable[[], None] = ..., only_if: Callable[[], bool] = ...) -> None:
+        """Waits for its `indexing`, then asks `only_if`. It may be damaged, or half deleted."""
 
     def has_web_cache(self) -> bool: ...
 

@@ -1,38 +1,33 @@
 """Writing one collection's database."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import astuple
 
 import msgspec
 
-from researcher.core.call import POLL_SECONDS, current_call
 from researcher.core.document import Passage
+from researcher.core.errors import StoreError
 from researcher.store.records import Descent, Prepared, StoredCell, Update, Version
 from researcher.store.sqlite.collection_reads import VECTORS_FILE, SqliteReader
 from researcher.store.sqlite.database import AMONG, Database, listed
-from researcher.store.sqlite.vector_stamp import vector_stamp
+from researcher.store.sqlite.locks import INDEX_LOCK, held
+from researcher.store.sqlite.origins_file import keep_origins, queried_origins
+from researcher.store.sqlite.vector_stamp import check_dimensions, vector_stamp
 
 
 class SqliteCollection(SqliteReader):
     @contextmanager
     def indexing(self, on_wait: Callable[[], None]) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
-        # Not bound to a thread, since a generator that holds it may be resumed on another.
-        lock = FileLock(self._folder / "index.lock", mode=0o600, thread_local=False)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            on_wait()
-        while not lock.is_locked:
-            current_call().check()
-            with suppress(Timeout):
-                lock.acquire(timeout=POLL_SECONDS)
-        try:
+        self.db.check_writable()
+        with held(self._folder / INDEX_LOCK, on_wait):
+            if self.db.is_stale:
+                raise StoreError(
+                    f"the collection {self.name} was removed or made anew meanwhile. Run it again."
+                )
+            keep_origins(self.db.path, queried_origins(self.db.rows))
             yield
-        finally:
-            lock.release()
+            keep_origins(self.db.path, queried_origins(self.db.rows))
 
     def apply(self, update: Update) -> None:
         with self._writing() as db:
@@ -55,6 +50,8 @@ class SqliteCollection(SqliteReader):
 
     def add_vectors(self, vectors: Mapping[bytes, bytes]) -> None:
         with self._writing() as db:
+            for size in set(map(len, vectors.values())):
+                check_dimensions(db, size // 2)
             db.many("INSERT OR IGNORE INTO embeddings (key, vector) VALUES (?, ?)", vectors.items())
 
     def use_embedder(self, name: str) -> None:
@@ -89,7 +86,8 @@ class SqliteCollection(SqliteReader):
         with db.transaction():
             db.rows("DELETE FROM cells WHERE document_id = ? AND question = ?", cell[:2])
             if ids and db.value(f"SELECT count(*) FROM passages WHERE id {AMONG}", [listed(ids)]) == len(ids):
-                id = db.value("INSERT INTO cells VALUES (NULL, ?, ?, ?, ?) RETURNING id", cell)
+                db.rows("INSERT INTO cells VALUES (NULL, ?, ?, ?, ?)", cell)
+                id = db.value("SELECT last_insert_rowid()")
                 db.many("INSERT INTO cell_sources VALUES (?, ?)", [(id, each) for each in ids])
 
     def is_settled(self) -> bool:
