@@ -51,7 +51,7 @@ class ChatModels:
         except Refused as refusal:
             report.warn(f"{_QUOTING.lower()} {refusal}")
         except Fault as fault:
-            if fault.kind == "unreachable" and not self._settings.openai_url:
+            if fault.kind == "unreachable" and not (fault.fix or self._settings.openai_url):
                 report.note(
                     f"{_QUOTING} {self._server} is not running. For written answers, start it "
                     f"(ollama.com) and run `ollama pull {USUAL_MODEL}`."

@@ -28,6 +28,9 @@ class ModelServer:
     def __str__(self) -> str:
         return f"{self.title} at {shown(self.url)}"
 
+    def can_think(self, model: str) -> bool:
+        return False
+
     def how_to_install(self, model: str) -> str:
         return "Load it there, or name another with --model."
 
@@ -37,7 +40,9 @@ class ModelServer:
     def explained(self, fault: Fault, model: str | None) -> ModelError:
         if fault.status == 404 and model:
             return self.missing(model)
-        if fault.kind == "unreachable":
+        if fault.fix:
+            fix = fault.fix
+        elif fault.kind == "unreachable":
             fix = self.how_to_start
         elif fault.kind == "timeout" and model:
             fix = "Raise RESEARCHER_MODEL_TIMEOUT, or use a smaller model."

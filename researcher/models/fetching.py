@@ -13,6 +13,8 @@ from researcher.core.events import Reporter
 from researcher.models.catalogue import EncoderModel
 from researcher.models.encoder import GRAPH_FILE, TOKENIZER_FILE, gpu_providers
 from researcher.net.door import Door
+from researcher.net.faults import Fault, as_faults
+from researcher.net.proxies import proxy_for
 
 
 def fetch(model: EncoderModel, folder: Path, door: Door, report: Reporter) -> None:
@@ -62,15 +64,15 @@ def _build(model: EncoderModel, scratch: Path) -> Path:
     built = scratch / "built"
     built.mkdir()
     config, tokenizer, weights = (
-        _download(model, name, scratch) for name in ("config.json", TOKENIZER_FILE, "model.safetensors")
+        download(model, name, scratch) for name in ("config.json", TOKENIZER_FILE, "model.safetensors")
     )
     shutil.copyfile(tokenizer, built / TOKENIZER_FILE)
     bert.build(weights, config, built / GRAPH_FILE, int8=not gpu_providers())
     return built
 
 
-def _download(model: EncoderModel, name: str, scratch: Path) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def download(model: EncoderModel, name: str, scratch: Path) -> Path:
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     if isinstance(cached := try_to_load_from_cache(model.repository, name, revision=model.revision), str):
@@ -78,11 +80,12 @@ def _download(model: EncoderModel, name: str, scratch: Path) -> Path:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     disable_progress_bars()
     try:
-        return Path(
-            hf_hub_download(model.repository, name, revision=model.revision, local_dir=scratch, token=False)
-        )
-    except Exception as error:  # the hub's own errors, or those of whichever HTTP library it uses
+        with as_faults(proxy_for(constants.ENDPOINT)):
+            repository, revision = model.repository, model.revision
+            return Path(hf_hub_download(repository, name, revision=revision, local_dir=scratch, token=False))
+    except Fault as fault:
+        cause = f"which {fault}" if fault.kind != "unreadable" else f"with {type(fault.__cause__).__name__}"
         raise ModelError(
-            f"cannot fetch the {model.purpose} from huggingface.co ({type(error).__name__}). "
-            "Connect to the internet, then run `research doctor --fetch`."
-        ) from error
+            f"cannot fetch the {model.purpose} from huggingface.co, {cause}. "
+            f"{fault.fix or 'Connect to the internet.'} Then run `research doctor --fetch`."
+        ) from fault

@@ -16,6 +16,7 @@ from researcher.net.door import Door
 
 USUAL_MODEL = "llama3.2"
 _PORTS = {"": 11434, "http": 80, "https": 443}
+_BARE_IPV6 = re.compile(r"^(?:[\da-fA-F]*:){2,}[\da-fA-F.]*(?=/|$)")
 _BEST_SIZE = 3e9  # parameters: smaller models follow instructions badly, and larger ones are slow on a CPU
 
 
@@ -54,7 +55,10 @@ class Ollama(ModelServer):
 
     def __init__(self, settings: Settings, door: Door) -> None:
         super().__init__(ollama_url(settings.ollama_host), settings, door)
-        self._windows: dict[str, int] = {}
+        self._cards: dict[str, Card] = {}
+
+    def can_think(self, model: str) -> bool:
+        return "thinking" in self._cards[model].capabilities
 
     def how_to_install(self, model: str) -> str:
         return f"Install it with `ollama pull {model}`; `ollama list` shows what is there."
@@ -87,12 +91,18 @@ class Ollama(ModelServer):
         from researcher.models.ollama_chat import reply
 
         self._door.permit("model", self.url, f"chat with {request.model}")
-        return reply(self.url, request, self._windows[request.model], deadline)
+        card = self._cards[request.model]
+        # gpt-oss can't be told not to think, only how hard.
+        think = "low" if (card.model_info or {}).get("general.architecture") == "gptoss" else False
+        return reply(self.url, request, self._window(card, request.thinking_tokens), think, deadline)
 
     def _chosen(self, name: str, card: Card) -> tuple[str, int]:
-        # One window for every call, since a change makes Ollama load the model again.
-        self._windows[name] = min(filter(None, (self._settings.context_tokens, card.window)))
-        return name, self._windows[name]
+        self._cards[name] = card
+        return name, self._window(card)
+
+    def _window(self, card: Card, thinking_tokens: int = 0) -> int:
+        """The same for each call to a model, since a change makes Ollama load it again."""
+        return min(filter(None, (self._settings.context_tokens + thinking_tokens, card.window)))
 
     def _installed(self) -> list[_Installed]:
         return self._look_up("/api/tags", _Tags).models or []
@@ -102,8 +112,9 @@ class Ollama(ModelServer):
 
 
 def ollama_url(host: str) -> str:
-    """OLLAMA_HOST as Ollama reads it: `host`, `:port`, `host:port/path`, `[::1]` or a URL."""
-    scheme, _, rest = host.strip().rpartition("://")
+    """OLLAMA_HOST as Ollama reads it: `host`, `:port`, `host:port/path`, `::1` or a URL, quoted or not."""
+    scheme, _, rest = host.strip().strip("\"'").strip().rpartition("://")
+    scheme, rest = scheme.lower(), _BARE_IPV6.sub(r"[\g<0>]", rest)
     try:
         parts = urlsplit(f"//{rest}")
         # The variable also tells the server where to listen, and "everywhere" includes this machine.

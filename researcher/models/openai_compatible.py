@@ -1,14 +1,15 @@
-"""A server that speaks OpenAI's chat protocol: llama.cpp, LM Studio, vLLM, or Ollama's own /v1."""
+"""A server that speaks OpenAI's chat protocol: OpenAI's, llama.cpp, LM Studio, vLLM, or Ollama's /v1."""
 
 import json
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
 from researcher.core.errors import UsageError
 from researcher.core.settings import Settings
-from researcher.models.chat import ChatRequest, Ending
+from researcher.models.chat import ChatRequest, Ending, Thought
 from researcher.models.chat_server import ModelServer
 from researcher.models.ollama import USUAL_MODEL, cloud_error, full_name, has_cloud_tag
 from researcher.net.addresses import is_web_address
@@ -18,6 +19,13 @@ from researcher.net.faults import Fault
 from researcher.net.keys import checked_key
 
 _MOST_CHARS_A_TOKEN = 5  # English prose runs at about four, and everything else at fewer
+_LEAST_BYTES_A_TOKEN = 2
+# Servers and models differ over these. When a value is refused the next is tried, and at last none.
+_USUAL: dict[str, list[object]] = {"temperature": [0], "stream_options": [{"include_usage": True}]}
+_THINKING_OFF: dict[str, list[object]] = {
+    "chat_template_kwargs": [{"enable_thinking": False}],
+    "reasoning_effort": ["none", "low"],
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +50,8 @@ class OpenAiCompatible(ModelServer):
         super().__init__(url if urlsplit(url).path else f"{url}/v1", settings, door)
         key = settings.openai_key and checked_key(settings.openai_key, "RESEARCHER_OPENAI_KEY")
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self._windows: dict[str, int | None] = {}
+        self._refusals: dict[str, list[str]] = {}  # for each model, a field's name each time it was refused
 
     def choose(self, name: str | None) -> tuple[str, int] | None:
         if name and has_cloud_tag(name):
@@ -55,10 +65,12 @@ class OpenAiCompatible(ModelServer):
         if not fitting:
             return None
         window = min(filter(None, (self._settings.context_tokens, fitting[0].max_model_len)))
-        return name or fitting[0].id, window
+        name = name or fitting[0].id
+        self._windows[name] = fitting[0].max_model_len
+        return name, window
 
-    def reply(self, request: ChatRequest, deadline: Deadline) -> Generator[str | Ending]:
-        from researcher.net.http import error_text, post_for_lines
+    def reply(self, request: ChatRequest, deadline: Deadline) -> Generator[str | Thought | Ending]:
+        from researcher.net.http import post_for_lines
 
         # The protocol has no flag against silent truncation, so what can't fit is never sent.
         if (
@@ -66,9 +78,59 @@ class OpenAiCompatible(ModelServer):
             > self._settings.context_tokens * _MOST_CHARS_A_TOKEN
         ):
             raise Fault("status", "cannot be sent a prompt that exceeds its context window", 400)
-        self._door.permit("model", self.url, f"chat with {request.model}")
-        reason, ending = None, Ending(False, 0, 0)
-        for line in post_for_lines(f"{self.url}/chat/completions", _body(request), self._headers, deadline):
+        url, refusals = f"{self.url}/chat/completions", [*self._refusals.get(request.model, ())]
+        while True:
+            self._door.permit("model", self.url, f"chat with {request.model}")
+            body = _body(request, self._limit(request), refusals)
+            try:
+                for item in _items(post_for_lines(url, body, self._headers, deadline, request.most_bytes)):
+                    self._refusals[request.model] = refusals
+                    yield item
+                return
+            except Fault as fault:
+                if not (refused := _refused(fault, body)):
+                    raise
+                refusals.append(refused)
+
+    def _limit(self, request: ChatRequest) -> int:
+        """vLLM refuses a limit that doesn't fit in its window beside the prompt."""
+        wanted = request.max_tokens + request.thinking_tokens
+        if not (window := self._windows.get(request.model)):
+            return wanted
+        prompt = sum(len(text.encode()) // _LEAST_BYTES_A_TOKEN + 16 for _, text in request.messages)
+        return max(request.max_tokens, min(wanted, window - prompt))
+
+
+def _body(request: ChatRequest, limit: int, refusals: list[str]) -> dict[str, Any]:
+    body = {
+        "model": request.model,
+        "messages": [{"role": role, "content": text} for role, text in request.messages],
+        "max_completion_tokens" if "max_tokens" in refusals else "max_tokens": limit,
+        "stream": True,
+    }
+    for name, values in (_USUAL | (_THINKING_OFF if request.thinking_tokens else {})).items():
+        if left := values[refusals.count(name) :]:
+            body[name] = left[0]
+    if request.schema:
+        shape = {"name": "reply", "schema": request.schema}
+        body["response_format"] = {"type": "json_schema", "json_schema": shape}
+    return body
+
+
+def _refused(fault: Fault, body: dict[str, Any]) -> str | None:
+    """The field to change: one that the error names, or else one that few servers know."""
+    if fault.status not in (400, 422):
+        return None
+    named = [name for name in ("max_tokens", *_USUAL, *_THINKING_OFF) if name in str(fault)]
+    return next((name for name in (*named, *_THINKING_OFF) if name in body), None)
+
+
+def _items(lines: Generator[str]) -> Generator[str | Thought | Ending]:
+    from researcher.net.http import error_text
+
+    reason, ending = None, Ending(False, 0, 0)
+    with closing(lines):
+        for line in lines:
             field, _, data = line.partition(":")
             if field != "data" or data.strip() == "[DONE]":
                 continue
@@ -76,24 +138,20 @@ class OpenAiCompatible(ModelServer):
                 raise Fault("unreadable", f"failed in mid-reply ({error_text(data.encode())})")
             for choice in event.get("choices") or []:
                 reason = choice.get("finish_reason") or reason
-                if text := (choice.get("delta") or {}).get("content"):
-                    yield str(text)
+                yield from _said(choice.get("delta") or {})
             if usage := event.get("usage"):
                 ending = Ending(False, int(usage["prompt_tokens"]), int(usage["completion_tokens"]))
-        if reason:
-            yield replace(ending, finished=reason == "stop")
+                # OpenAI shows no thought, and only counts it.
+                hidden = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+                if hidden and reason == "length":
+                    yield Thought()
+    if reason:
+        yield replace(ending, finished=reason == "stop")
 
 
-def _body(request: ChatRequest) -> dict[str, Any]:
-    body = {
-        "model": request.model,
-        "messages": [{"role": role, "content": text} for role, text in request.messages],
-        "temperature": 0,
-        "max_tokens": request.max_tokens,
-        "stream": True,
-        "stream_options": {"include_usage": True},
-    }
-    if request.schema:
-        shape = {"name": "reply", "schema": request.schema}
-        body["response_format"] = {"type": "json_schema", "json_schema": shape}
-    return body
+def _said(delta: dict[str, Any]) -> Iterable[str | Thought]:
+    if any(str(delta.get(name) or "").strip() for name in ("reasoning_content", "reasoning", "thinking")):
+        yield Thought()
+    content = delta.get("content") or []
+    for part in content if isinstance(content, list) else [{"text": content}]:
+        yield Thought() if "thinking" in part else str(part.get("text") or "")

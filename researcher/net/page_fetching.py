@@ -1,19 +1,19 @@
 """Fetch a page that someone else named, from a public address only."""
 
 import socket
-import urllib.request
-import zlib
 from contextlib import ExitStack
 from dataclasses import dataclass
 
 import httpx
 
 from researcher.core.settings import Settings
-from researcher.net.addresses import is_loopback, is_public, is_web_address
+from researcher.net.addresses import is_public, is_web_address
+from researcher.net.bodies import inflated
+from researcher.net.certificates import certificates
 from researcher.net.deadline import Deadline
 from researcher.net.door import Door
-from researcher.net.faults import Fault, status_fault
-from researcher.net.http import certificates
+from researcher.net.faults import Fault, as_faults, status_fault
+from researcher.net.proxies import proxy_for
 
 MOST_BYTES = 2_000_000
 _MOST_REDIRECTS = 5
@@ -39,28 +39,38 @@ def fetch_page(url: str, settings: Settings, door: Door, deadline: Deadline) -> 
         if not is_web_address(url) or (target := httpx.URL(url)).userinfo:
             raise Fault("refused", "is not a plain http or https address")
         door.permit("page", url)  # before the name look-up, which leaves the machine too
-        with ExitStack() as stack:
-            response = _open(target, _checked_addresses(target, settings), deadline, stack)
+        proxy = proxy_for(str(target))
+        addresses = _checked_addresses(target, settings, proxied=bool(proxy))
+        with as_faults(proxy), ExitStack() as stack:
+            response = _open(target, addresses, proxy, deadline, stack)
             if not response.has_redirect_location:
                 return _read(response, deadline)
             url = str(target.join(response.headers["location"]))
     raise Fault("refused", "redirects too many times")
 
 
-def _checked_addresses(url: httpx.URL, settings: Settings) -> list[str]:
-    found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+def _checked_addresses(url: httpx.URL, settings: Settings, *, proxied: bool) -> list[str]:
+    allowed = {host.lower() for host in settings.allow_page_hosts} & {url.host, url.netloc.decode()}
+    if allowed and proxied:
+        return []
+    try:
+        found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+    except socket.gaierror:
+        if not proxied:
+            raise
+        raise Fault("refused", "may not be public, since only the proxy can look its name up") from None
     addresses = list(dict.fromkeys(str(address[0]) for *_, address in found))
-    allowed = {host.lower() for host in settings.allow_page_hosts}
-    if not (allowed & {url.host, url.netloc.decode()} or all(map(is_public, addresses))):
-        raise Fault("refused", "is not at a public address")
+    if private := not allowed and next((address for address in addresses if not is_public(address)), None):
+        raise Fault("refused", f"is not at a public address ({private})")
     return addresses
 
 
-def _open(url: httpx.URL, addresses: list[str], deadline: Deadline, stack: ExitStack) -> httpx.Response:
+def _open(
+    url: httpx.URL, addresses: list[str], proxy: str | None, deadline: Deadline, stack: ExitStack
+) -> httpx.Response:
     """Connects to an address that was checked, since a second look-up of the name could give another."""
-    proxy = _proxy_for(url)
     # Unlike a client, a transport keeps no cookies, reads no .netrc and never looks at a redirect.
-    transport = stack.enter_context(httpx.HTTPTransport(verify=certificates(), proxy=proxy))
+    transport = stack.enter_context(httpx.HTTPTransport(verify=certificates(str(url)), proxy=proxy))
     headers = _HEADERS | {"Host": url.netloc.decode()}
     # A proxy makes the connection itself, and wants the name.
     *earlier, last = [url] if proxy else [url.copy_with(host=address) for address in addresses[:3]]
@@ -78,14 +88,6 @@ def _open(url: httpx.URL, addresses: list[str], deadline: Deadline, stack: ExitS
     return send(last, deadline.left)
 
 
-def _proxy_for(url: httpx.URL) -> str | None:
-    proxies = urllib.request.getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or is_loopback(str(url)) or urllib.request.proxy_bypass(url.host):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
-
-
 def _read(response: httpx.Response, deadline: Deadline) -> Fetched:
     if response.status_code != 200:
         raise status_fault(response.status_code)
@@ -93,12 +95,10 @@ def _read(response: httpx.Response, deadline: Deadline) -> Fetched:
     encoding = response.headers.get("content-encoding", "identity").lower()
     if kind not in _TEXT_TYPES or encoding not in ("identity", "gzip"):
         raise Fault("refused", "is not a page of text")
-    # Inflated here, where the limit applies to what comes out.
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
     data = bytearray()
-    for piece in response.iter_raw():
+    for piece in inflated(response.iter_raw(), encoding):
         deadline.check()
-        data += inflater.decompress(piece, MOST_BYTES - len(data)) if encoding == "gzip" else piece
-        if len(data) >= MOST_BYTES or inflater.eof:
+        data += piece
+        if len(data) >= MOST_BYTES:
             break
     return Fetched(bytes(data[:MOST_BYTES]), response.charset_encoding, "html" in kind)

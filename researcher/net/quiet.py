@@ -3,7 +3,12 @@
 import os
 import sys
 
-_SWITCHES = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "OTEL_SDK_DISABLED": "true"}
+_SWITCHES = {
+    "ORT_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_XET": "1",  # a second downloader, with its own ideas of proxies and certificates
+    "OTEL_SDK_DISABLED": "true",
+}
 # Removed, not set to false: one spelling overrides another, and a leftover old one raises.
 _TRACING = tuple(
     f"{maker}_{name}" for maker in ("LANGCHAIN", "LANGSMITH") for name in ("TRACING", "HANDLER", "OTEL")

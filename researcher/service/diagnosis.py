@@ -18,8 +18,11 @@ from researcher.models import catalogue
 from researcher.models.chat_models import ChatModels
 from researcher.models.encoders import Encoders
 from researcher.models.ollama import Ollama
+from researcher.net.addresses import shown
+from researcher.net.certificates import certificates, named_roots
 from researcher.net.door import Door
 from researcher.net.faults import Fault
+from researcher.net.proxies import proxy_for
 from researcher.store.library import Library
 from researcher.web.provider_chain import providers
 
@@ -62,6 +65,8 @@ class Doctor:
         checks["chat model"] = partial(self._chat_model, settings.llm_model)
         checks |= {f"{tier} model": partial(self._chat_model, name) for tier, name in settings.tiers.items()}
         checks["web search"] = self._web
+        if not settings.offline:
+            checks["network"] = _network
         checks |= {f"database {path}": partial(self._database, path) for path in settings.databases}
         checks |= {f"MCP server {name}": partial(self._mcp_server, name) for name in settings.mcp_servers}
         checks |= {f"{extra} extra": partial(_extra, extra) for extra in _EXTRAS}
@@ -165,6 +170,18 @@ def _told(state: State, message: str) -> Finding:
     """Each of our messages is a cause, then a fix."""
     cause, _, fix = message.partition(". ")
     return state, cause, fix
+
+
+def _network() -> Finding:
+    """How the internet would be reached. Nothing is sent."""
+    hub = "https://huggingface.co"
+    try:
+        proxy, _ = proxy_for(hub), certificates(hub)
+    except Fault as fault:
+        return "fail", f"servers on the internet {fault}", fault.fix
+    way = f"through the proxy at {shown(proxy)}" if proxy else "no proxy"
+    roots = named_roots()
+    return "ok", f"{way}; trusts the system's certificates{f' and {roots[1]}' if roots else ''}", ""
 
 
 def _extra(extra: str) -> Finding:

@@ -15,7 +15,8 @@ from researcher.net.addresses import shown
 from researcher.net.deadline import Deadline, Pending
 from researcher.net.door import Door
 from researcher.net.faults import Fault
-from researcher.net.page_fetching import Fetched, fetch_page
+from researcher.net.page_fetching import MOST_BYTES, Fetched, fetch_page
+from researcher.net.surrogates import mended
 from researcher.web.providers.hit import Hit
 
 
@@ -24,7 +25,7 @@ class Page:
     url: str
     title: str
     blocks: Sequence[Paragraph | Table]
-    note: str | None = None  # why the text is only the provider's
+    note: str | None = None  # why the text is not the whole page's
 
     @property
     def text(self) -> str:
@@ -45,13 +46,15 @@ def _page(hit: Hit, fetch: Pending[Fetched]) -> Page:
     title = " ".join((hit.title or "").split())[:200] or url
     excerpt = Page(url, title, list(_plain_blocks(hit.content or "")))
     try:
-        page = Page(url, title, _blocks(fetch.result()))
+        fetched = fetch.result()
+        cut = f"only the first {MOST_BYTES // 10**6} MB of the page were read"
+        page = Page(url, title, _blocks(fetched), cut if len(fetched.data) == MOST_BYTES else None)
         # Less than the excerpt means a consent wall, or a page that scripts fill in.
         if len(page.text) >= len(excerpt.text):
             return page
         cause = "has little text"
     except Fault as fault:
-        cause = str(fault)
+        cause = f"{fault}. {fault.fix[:-1]}" if fault.fix else str(fault)
     return Page(url, title, excerpt.blocks, f"the search engine's excerpt, as the page {cause}")
 
 
@@ -62,7 +65,7 @@ def _blocks(fetched: Fetched) -> list[Paragraph | Table]:
         text = fetched.data.decode(fetched.charset or "utf-8", "replace")
     except (LookupError, ValueError):
         text = fetched.data.decode("utf-8", "replace")
-    return list(_plain_blocks(text))
+    return list(_plain_blocks(mended(text)))
 
 
 def _plain_blocks(text: str) -> Iterator[Paragraph | Table]:

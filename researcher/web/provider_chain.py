@@ -2,8 +2,9 @@
 
 import importlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from researcher.core.call import current_call
 from researcher.core.errors import UsageError, WebError
 from researcher.core.events import Reporter
 from researcher.core.settings import Provider, Settings
@@ -37,7 +38,7 @@ class SearchProvider:
         blocked = "has blocked or rate-limited the search", "Wait a few minutes, or set up another provider."
         if meaning := self.meanings.get(fault.status, blocked if fault.status in _BLOCKS else None):
             return f"{self.title} {meaning[0]} (HTTP {fault.status}). {meaning[1]}"
-        return f"{self.title} {fault}. {self.fix}"
+        return f"{self.title} {fault}. {fault.fix or self.fix}"
 
 
 def providers(settings: Settings) -> list[SearchProvider]:
@@ -45,6 +46,11 @@ def providers(settings: Settings) -> list[SearchProvider]:
     bad_key = "rejected the key", "Check TAVILY_API_KEY."
     used_up = "says that the key's plan is used up", "Raise its limit, or set up another provider."
     no_json = "has blocked the search", "Add `json` to `search.formats` in its settings.yml."
+    limiter = (
+        "has blocked or rate-limited the search",
+        "Its limiter allows scripts four searches an hour: add this machine to `pass_ip` in its "
+        "limiter.toml, or turn `server.limiter` off.",
+    )
     known = [
         SearchProvider(
             "tavily",
@@ -58,7 +64,7 @@ def providers(settings: Settings) -> list[SearchProvider]:
             "SearXNG",
             (settings.searxng_url or "").rstrip("/"),
             "Check SEARXNG_URL and that server.",
-            {403: no_json},
+            {403: no_json, 429: limiter},
         ),
         SearchProvider(
             "duckduckgo",
@@ -91,7 +97,7 @@ def search_web(
         for provider in list(working):
             door.permit("search", provider.url, sent)
             try:
-                with report.step(provider.title, sent):
+                with report.step(provider.title, sent), replace(current_call(), report=report).active():
                     found[query] = provider.search(sent, settings)
             except (Fault, UsageError) as error:
                 cause = provider.explained(error) if isinstance(error, Fault) else str(error)

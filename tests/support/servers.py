@@ -1,7 +1,7 @@
 """Loopback servers that speak the real protocols of Ollama, Tavily, SearXNG, DuckDuckGo and web pages.
 
-A fault is an HTTP status, or "hang", "drip", "drop" or "rubbish". `server.faults[path]` is one fault for
-every request to that path, or a list that is used up in order.
+A fault is an HTTP status, or "hang", "drip", "drop" or "rubbish", or a `Response` or an `Endless`.
+`server.faults[path]` is one fault for every request to that path, or a list that is used up in order.
 """
 
 import html
@@ -33,11 +33,23 @@ class Response:
 
 
 @dataclass
+class Endless:
+    """`start`, then `again` until the client hangs up. `server.overran` is set if it never does."""
+
+    start: bytes = b""
+    again: bytes = b"a"
+    status: int = 200
+    gzip: bool = False
+
+
+@dataclass
 class Reply:
     """A reply that ends with "stop", "length", "error" (an error line) or "unfinished" (no last line)."""
 
     text: str
     ending: str = "stop"
+    thought: str = ""  # sent first, in `field` or else the protocol's usual one
+    field: str | None = None
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -59,12 +71,27 @@ class _Handler(BaseHTTPRequestHandler):
                     self.wfile.write(b" ")
             elif fault == "rubbish":
                 self._send(Response(b"\x00\xfe<<not what was asked for", headers={"Content-Type": "x/y"}))
+            elif isinstance(fault, Endless):
+                self._flood(fault)
             elif isinstance(fault, int):
                 self._send(Response({"error": "a scripted fault"}, fault))
             elif fault != "drop":
                 self._send(fault or fake.respond(request))
 
     do_POST = do_GET
+
+    def _flood(self, reply):
+        self.send_response(reply.status)
+        self.send_header("Content-Type", "text/html")
+        if reply.gzip:
+            self.send_header("Content-Encoding", "gzip")
+        self.end_headers()
+        packer, block = zlib.compressobj(wbits=31), reply.again * (2**20 // len(reply.again))
+        for data in (reply.start, *[block] * (4000 if reply.gzip else 100)):
+            if self.server.fake.closing.is_set():
+                return
+            self.wfile.write(packer.compress(data) + packer.flush(zlib.Z_SYNC_FLUSH) if reply.gzip else data)
+        self.server.fake.overran = True
 
     def _send(self, response):
         body, kind = response.body, "text/html; charset=utf-8"
@@ -88,6 +115,7 @@ class _Handler(BaseHTTPRequestHandler):
 class FakeServer:
     def __init__(self):
         self.requests, self.faults, self.closing = [], {}, threading.Event()
+        self.overran = False
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler, bind_and_activate=False)
         self._server.request_queue_size, self._server.fake = 64, self
         self._server.server_bind()
@@ -104,6 +132,11 @@ class FakeServer:
         self._server.shutdown()
         self._server.server_close()
 
+    def use_tls(self, context):
+        """Call it before the server starts."""
+        self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        return self
+
     def bodies(self, path):
         return [request.body for request in self.requests if request.path == path]
 
@@ -114,7 +147,7 @@ class FakeServer:
 class FakeOllama(FakeServer):
     """`replies` are used up in order, then `default` answers.
 
-    Each is a text, a `Reply`, or a function from the request's body to one of those.
+    Each is a text, a `Reply`, a `Response`, or a function from the request's body to one of those.
     """
 
     def __init__(self):
@@ -160,9 +193,18 @@ class FakeOllama(FakeServer):
             return Response({"embeddings": [_bag_of_words(text) for text in texts]})
         reply = self.replies.pop(0) if self.replies else self.default
         reply = reply(body) if callable(reply) else reply
+        if isinstance(reply, Response):
+            return reply
         reply = Reply(reply) if isinstance(reply, str) else reply
         lines = _ollama_lines if path == "/api/chat" else _openai_lines
-        return Response("".join(lines(re.findall(r"\s*\S+|\s+", reply.text), reply.ending, tokens)))
+        field = reply.field or ("thinking" if path == "/api/chat" else "reasoning_content")
+        pieces = [{"content": "", field: piece} for piece in _pieces(reply.thought)]
+        pieces += [{"content": piece} for piece in _pieces(reply.text)]
+        return Response("".join(lines(pieces, reply.ending, tokens)))
+
+
+def _pieces(text):
+    return re.findall(r"\s*\S+|\s+", text)
 
 
 def _tagged(name):
@@ -178,7 +220,7 @@ def _bag_of_words(text):
 
 
 def _ollama_lines(pieces, ending, tokens):
-    lines = [{"message": {"role": "assistant", "content": piece}, "done": False} for piece in pieces]
+    lines = [{"message": {"role": "assistant", **piece}, "done": False} for piece in pieces]
     if ending == "error":
         lines.append({"error": "the runner crashed"})
     elif ending != "unfinished":
@@ -189,7 +231,7 @@ def _ollama_lines(pieces, ending, tokens):
 
 
 def _openai_lines(pieces, ending, tokens):
-    events = [{"choices": [{"delta": {"content": piece}, "finish_reason": None}]} for piece in pieces]
+    events = [{"choices": [{"delta": piece, "finish_reason": None}]} for piece in pieces]
     if ending == "error":
         events.append({"error": {"message": "the runner crashed"}})
     elif ending != "unfinished":
@@ -207,6 +249,7 @@ class FakeWeb(FakeServer):
     def __init__(self):
         super().__init__()
         self.hits, self.pages = [], {}
+        self.limiter = False  # SearXNG's
         self.env = {
             "WEB_PROVIDERS": "tavily,searxng",
             "TAVILY_API_KEY": self.KEY,
@@ -243,6 +286,8 @@ class FakeWeb(FakeServer):
                 return Response({"detail": {"error": f"Unauthorized: {given} is not a key."}}, 401)
             return Response({"query": request.body["query"], "results": self.hits})
         if request.path == self.SEARXNG:
+            if self.limiter and not _like_a_browser(request.headers):
+                return Response("Too Many Requests", 429)
             return Response({"results": self.hits, "unresponsive_engines": []})
         if request.path == self.DUCKDUCKGO:
             row = '<div class="result__body"><h2>{title}</h2><a href="{url}">{content}</a></div>'
@@ -251,6 +296,16 @@ class FakeWeb(FakeServer):
             )
             return Response(f"<html><body>{''.join(rows)}</body></html>")
         return self.pages.get(request.path) or super().respond(request)
+
+
+def _like_a_browser(headers):
+    return (
+        headers.get("accept-language")
+        and re.search(r"text/html|\*/\*", headers.get("accept", ""))
+        and re.search("gzip|deflate", headers.get("accept-encoding", ""))
+        and not re.match("python|curl|wget", headers.get("user-agent", "python"), re.IGNORECASE)
+        and headers.get("connection") != "close"
+    )
 
 
 @pytest.fixture

@@ -96,3 +96,32 @@ def test_a_query_follows_no_redirect_and_no_proxy_on_loopback(search, fake_web, 
         fake_web.faults[PATHS[name]] = Response("", 307, {"Location": other.url})
         search(name)
     assert other.requests == []
+
+
+def test_searxngs_limiter_lets_us_in_and_is_named_when_it_does_not(search, fake_web):
+    fake_web.limiter, url = True, fake_web.add_page("Kilns", "Hot.")
+    assert [hit.url for hit in search("searxng")["kiln"]] == [url]
+    fake_web.faults[FakeWeb.SEARXNG] = 429
+    with pytest.raises(WebError, match=r"limiter.*pass_ip"):
+        search("searxng")
+
+
+@pytest.mark.parametrize("name", ["tavily", "searxng"])
+def test_a_hit_with_no_address_costs_no_other(search, fake_web, name):
+    fake_web.hits += [{"url": None, "title": "An answer box"}, {"title": "Another"}]
+    url = fake_web.add_page("Kilns", "Hot.")
+    assert [hit.url for hit in search(name)["kiln"]] == [url]
+
+
+@pytest.mark.parametrize("status", [200, 202])
+def test_duckduckgos_captcha_is_not_taken_for_no_hits(search, fake_web, status):
+    page = '<html><body><div class="modal__body"><form id="challenge-form"></form></div></body></html>'
+    fake_web.faults[FakeWeb.DUCKDUCKGO] = Response(page, status)
+    with pytest.raises(WebError, match=r"CAPTCHA.*TAVILY_API_KEY"):
+        search("duckduckgo")
+    assert len(fake_web.queries) == 1
+
+
+def test_a_hit_about_captchas_is_a_hit(search, fake_web):
+    fake_web.add_page("Forms", 'What does id="challenge-form" mean?')
+    assert search("duckduckgo")["kiln"]
