@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint
+.PHONY: demo install test test-lowest lint platforms
 
 demo: install
 	$(BIN)/index examples/documents -c examples --apart
@@ -11,6 +11,14 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+test-lowest: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest/bin/python --resolution lowest-direct -e '.[dev,ocr,mcp]'
+	.venv/lowest/bin/pytest -q -n 2 --dist loadfile
+
+platforms: | $(BIN)/uv
+	.ci/resolve
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

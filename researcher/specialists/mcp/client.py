@@ -13,6 +13,9 @@ from mcp.types import CallToolResult, TextContent, Tool
 from researcher.core.errors import Refused, ResearcherError
 from researcher.core.evidence import Evidence
 from researcher.core.settings import McpServer
+from researcher.net.faults import Fault
+from researcher.net.piped_json import limited_encoding
+from researcher.net.surrogates import mending_told
 from researcher.specialists.contract import Task, chat_model, outbox_of, workspace
 from researcher.specialists.mcp.tool_choice import Call, choose_call
 from researcher.specialists.outbox import Outbox
@@ -29,16 +32,19 @@ def ask_server(name: str, server: McpServer, task: Task) -> list[Evidence]:
     if not server.local:
         outbox_of(task).door.permit("tool", name, "start the server")  # which may itself reach outside
     try:
-        return anyio.run(_ask, name, server, task)
+        with limited_encoding(lambda: task.report.warn(mending_told(f"the MCP server {name}"))) as encoding:
+            return anyio.run(_ask, name, server, task, encoding)
     except Exception as error:
         raise _explained(name, error) from error
 
 
-async def _ask(name: str, server: McpServer, task: Task) -> list[Evidence]:
+async def _ask(name: str, server: McpServer, task: Task, encoding: str) -> list[Evidence]:
     settings = workspace(task).settings
     program, *arguments = server.command or [""]
     folder = settings.home if settings.home.is_dir() else None
-    command = StdioServerParameters(command=program, args=arguments, env=server.env, cwd=folder)
+    command = StdioServerParameters(
+        command=program, args=arguments, env=server.env, cwd=folder, encoding=encoding
+    )
     seconds = settings.specialist_timeout
     end = anyio.current_time() + seconds
     # Its stderr may hold its keys, and would run through the answer.
@@ -118,9 +124,11 @@ def _shown(call: Call) -> str:
 def _explained(name: str, error: BaseException) -> ResearcherError:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    if isinstance(error, ResearcherError):
+    if isinstance(error, Fault):
+        cause = str(error)
+    elif isinstance(error, ResearcherError):
         return error
-    if isinstance(error, TimeoutError):
+    elif isinstance(error, TimeoutError):
         cause = "did not answer in time"
     elif isinstance(error, OSError):
         cause = f"cannot be started ({error.strerror})"
