@@ -25,8 +25,8 @@ def list_collections(
         out_table(("collection", "documents", "passages", "from"), map(_row, found))
         if verbose:
             out("\n".join(["", *(line for each in found for line in _files(each))]), hang="    ")
-        elif flawed := {(c.name, each.file) for c in found for each in (*c.warnings, *c.skipped)}:
-            say(f"`research list -v` has warnings about {counted(len(flawed), 'file')}.", "dim")
+        elif flawed := sum(len({x.file for x in c.warnings} | {x.file for x in c.skipped}) for c in found):
+            say(f"`research list -v` has warnings about {counted(flawed, 'file')}.", "dim")
 
 
 def _files(collection: CollectionInfo) -> Iterator[str]:

@@ -134,7 +134,7 @@ def _is_edited(
     if file.name != Path(record.path).name:  # a loose file under a new name is for `Vanished`
         return False
     try:
-        prepared = worker.read(file, file.name, file.stat().st_size, may_need_ocr=False)
+        prepared = worker.read(file, file.name, file.stat().st_size, may_need_ocr=False, readings={})
     except (UnreadableFile, OSError):
         return False
     known = [each for each in collection.documents.values() if each.path == record.path]

@@ -110,8 +110,8 @@ class _Run:
             self._follow_root(path)
         found, gone = survey(self._collection, paths, exclude, barred, self._report)
         self._found = found.files
-        for path, (file, reason) in found.skipped.items():
-            self.skipped[str(path)] = Skipped(_storable(str(path)), _storable(file), reason)
+        for path, (name, reason) in found.skipped.items():
+            self.skipped[str(path)] = Skipped(_storable(str(path)), _storable(name), reason)
         names = {document.path: document.file for document in self._collection.documents.values()}
         if renamed := [Move(p, p, f.file) for p, f in found.files.items() if names.get(p, f.file) != f.file]:
             self._apply(Update(moves=renamed))

@@ -87,7 +87,7 @@ class ChatModel:
         self.context_tokens = context_tokens
         self._server = server
         self._settings = settings
-        self._thinks = server.can_think(name) or None  # None until a reply shows
+        self._thinks: bool | None = server.can_think(name) or None  # None until a reply shows
         self._opens_thoughts: bool | None = None  # as opposed to only closing them
 
     def complete(

@@ -70,10 +70,8 @@ class Characters:
 
     def boxes(self, positions: Sequence[int]) -> Boxes:
         """In the page's own space, each as tall as a line of its font."""
-        boxes, found = (
-            np.empty((len(positions), 4), np.float32),
-            np.frombuffer(_found, np.float32).reshape(-1, 4),
-        )
+        boxes = np.empty((len(positions), 4), np.float32)
+        found = np.frombuffer(memoryview(_found), np.float32).reshape(-1, 4)
         handle = repeat(_POINTER.from_param(self._handle))
         for start in range(0, len(positions), _BATCH):
             batch = positions[start : start + _BATCH]

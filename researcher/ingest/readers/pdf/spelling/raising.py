@@ -63,9 +63,10 @@ def shifts(characters: Characters, words: Words) -> Edits:
         if (word := waiting.popleft()) <= done or len(words.positions(word)) > _LONGEST:
             continue
         done = word
-        before = _runs(characters, [int(words.lasts[word - 1])] if word else []) or [None]
-        after = _runs(characters, words.firsts[word + 1 : word + 2].tolist()) or [None]
-        runs = [*before, *_runs(characters, list(words.positions(word))), *after]
+        before = _runs(characters, [int(words.lasts[word - 1])] if word else [])
+        after = _runs(characters, words.firsts[word + 1 : word + 2].tolist())
+        own = _runs(characters, list(words.positions(word)))
+        runs = [next(iter(before), None), *own, next(iter(after), None)]
         for previous, run, following in zip(runs, runs[1:], runs[2:], strict=False):
             assert run is not None
             text = "".join([characters.text[n] for n in run.positions])

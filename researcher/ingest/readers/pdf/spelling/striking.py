@@ -32,7 +32,7 @@ def struck(characters: Characters, words: Words, strokes: Sequence[Edges], marke
     if strokes:
         boxes = upright_boxes(strokes, characters.upright)
         level = boxes[boxes[:, 2] - boxes[:, 0] > boxes[:, 3] - boxes[:, 1]]
-        if _met(words, np.sort(level[:, 1] + level[:, 3]) / 2):
+        if _met(words, np.sort((level[:, 1] + level[:, 3]) / 2).tolist()):
             crossings = _crossings(characters, words, rules_of(strokes, characters.upright).level)
             fitting = [(line, crossed) for line, crossed in crossings if _fits(characters, line, crossed)]
             image = _photograph(characters.page) if fitting else None
@@ -65,7 +65,7 @@ def _shows(characters: Characters, image: Any, at: float, crossed: Crossed) -> b
     return bool(line > _UNBROKEN and letters > _INKED)
 
 
-def _met(words: Words, heights: Sequence[float] | Boxes) -> list[int]:
+def _met(words: Words, heights: Sequence[float]) -> list[int]:
     """The words that have one of these heights, which are in order, near their middle."""
     top, height = words.first[:, 1], words.first[:, 3] - words.first[:, 1]
     met = np.searchsorted(heights, top + 0.25 * height) < np.searchsorted(heights, top + 0.75 * height)
