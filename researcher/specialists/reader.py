@@ -13,7 +13,7 @@ from researcher.language.values import find_values
 from researcher.language.words import content_terms, terms
 from researcher.models.encoders import Encoders
 from researcher.retrieval.query import without
-from researcher.retrieval.scope import named_documents
+from researcher.retrieval.scope import files_named, named_documents
 from researcher.retrieval.search import documents_within
 from researcher.retrieval.timeline import Timeline, nested
 from researcher.specialists.contract import Task, question_of, workspace
@@ -97,6 +97,7 @@ def _named(collection: Collection, task: Task) -> list[tuple[float, int, Collect
     """Each likely document, with how likely it is, its length, and the topic that is asked about."""
     allowed = documents_within(collection, task.within)
     only = list(collection.documents if allowed is None else allowed)
+    only = list(files_named(collection, question_of(task)).intersection(only)) or only
     scope = named_documents(collection, question_of(task), allowed)
     strength = {only[0]: 1.0} if len(only) == 1 else scope.strength
     found = []

@@ -197,8 +197,8 @@ def test_a_reader_that_hangs_or_crashes_costs_that_file_alone(cli, tmp_path, mon
 
     faulty = (
         "import os, time, researcher.ingest.reading as r; read = r.read_document; "
-        "r.read_document = lambda p: os.abort() if 'crash' in p.name else "
-        "time.sleep(99) if 'hang' in p.name else read(p); "
+        "r.read_document = lambda p, **k: os.abort() if 'crash' in p.name else "
+        "time.sleep(99) if 'hang' in p.name else read(p, **k); "
     )
     monkeypatch.setattr(
         worker, "_START", worker._START.replace("from researcher", faulty + "from researcher")

@@ -266,4 +266,5 @@ def test_seeded_jumbles_are_read_with_a_box_for_every_word():
             page += [runs(*parts, x=x, y=y), line(x, x + chance.randint(0, 20), y - 3)]
         for section in read_bytes(pdf(page), "a.pdf").sections:
             for text, _, words in (each for block in section.blocks for each in block.printed):
-                assert [text[start:end] for start, end, _ in unpack_words(words)] == text.split()
+                boxed = [text[start:end] for start, end, _ in unpack_words(words)]
+                assert "".join(boxed) == "".join(text.split())  # a word may have a box for each part

@@ -102,7 +102,7 @@ def test_no_kind_of_answer_is_sure_of_a_models_words(cli, indexed, server):
     computed = asked(cli, "By what percentage did revenue grow from 2023 to 2024?")
     assert computed["short"] == "25.0%" and computed["sources"][0]["read_by"] == MODEL
     listed, summary = (
-        asked(cli, q) for q in ("Which contracts are under Irish law?", "Summarise the supply agreement")
+        asked(cli, q) for q in ("Which contracts are under Irish law?", "Summarise contract.pdf")
     )
     assert all(0 < each["confidence"] < SURE for each in (*cells, computed, listed, summary))
     verdict = cli("verify", "The agreement is governed by the laws of Ireland.", "--json").json

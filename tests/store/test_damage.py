@@ -139,3 +139,9 @@ def test_a_change_in_the_size_of_vectors_gives_both_sizes(cli, indexed, fake_oll
     for done in (cli("search", "tide"), cli("index"), cli("When is high water?", "--route", "rag")):
         assert done.code == 3 and "256 dimensions" in done.err and "gives 64" in done.err
     assert cli("index", "--rebuild").code == cli("search", "tide").code == 0
+
+
+def test_a_sound_collection_is_not_taken_for_damaged(cli, indexed):
+    indexed({"lease.md": "# Lease\n\nWrexlow Ltd lets the yard to Quillon Foods Ltd from 1 May 2024."})
+    done = cli("index", "--rebuild")
+    assert done.code == 0 and "damaged" not in done.err and not list(cli.home.rglob("damaged-*"))

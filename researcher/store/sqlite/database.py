@@ -109,7 +109,11 @@ class Database:
 
     def check(self) -> None:
         """Read all of it, and raise `DamagedStore` at any flaw."""
-        if self.value("PRAGMA integrity_check(1)") != "ok":
+        # Some releases, such as 3.40, see NULLs that aren't there in tables without row ids.
+        if self.rows(
+            "SELECT 1 FROM pragma_integrity_check(2000000000) "
+            "WHERE integrity_check != 'ok' AND integrity_check NOT LIKE 'NULL value in %' LIMIT 1"
+        ):
             raise damaged(self.path, "part of it is garbled")
         for (index,) in self.rows("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'"):
             with self.transaction():
