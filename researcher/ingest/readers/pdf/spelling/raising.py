@@ -72,7 +72,7 @@ def shifts(characters: Characters, words: Words) -> Edits:
             text = "".join([characters.text[n] for n in run.positions])
             if (written := _written(text, run, previous, following, edits)) != text:
                 edits.update(zip(run.positions, written, strict=True))
-        if words.lasts[word] in edits and after[0]:  # the mark may go on: "¹, ²"
+        if words.lasts[word] in edits and after:  # the mark may go on: "¹, ²"
             waiting.appendleft(word + 1)
     return edits
 
