@@ -30,7 +30,7 @@ def main(work: Path, public: Path) -> None:
     for name in sorted({each[0] for each in trials}):
         chosen = [(likeliest(candidates), key) for own, candidates, key in trials if own == name]
         got = [
-            (abs(x[1].amount.value) if x and x[0] > 1 / 2 and x[1].amount else None) == key
+            (abs(x[1].amount.value) if x and x[1].amount else None) == key
             for x, key in chosen
         ]
         print(f"{name}: {len(got)} operands, right or rightly missing {mean(got):.2f}")

@@ -40,7 +40,9 @@ def _statement(
         cells = []
         for column in header if own or not label.endswith(":") else ():
             year = "".join(re.findall(r"20\d\d", column))
-            made = f"{chance.randrange(2, 40)}%" if "%" in column else f"{chance.randrange(100, 60_000):,}"
+            # A row that gives no item is mostly a part of one.
+            size = chance.randrange(8_000, 60_000) if own else chance.randrange(100, 20_000)
+            made = f"{chance.randrange(2, 40)}%" if "%" in column else f"{size:,}"
             cells.append(_shared(figures, own, year, made) if own and year and "%" not in column else made)
         rows.append((label, *(cells or [""] * len(header))))
         keys |= dict.fromkeys(own, " | ".join(rows[-1]))

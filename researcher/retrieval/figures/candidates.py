@@ -82,11 +82,17 @@ def candidates_in(
         each.features.update({"cosine": cosine, "best cosine": cosine - float(cosines.max())})
         others = {x.table for x in found if x.key and x.key == each.key} - {each.table}
         each.features["elsewhere"] = math.log(1 + len(others))
+        # A segment's figure is less than the company's.
+        namesakes = [x for x in found if label_terms(_label(x.cell)) == label_terms(_label(each.cell))]
+        each.features["smaller"] = float(any(_size(x.cell) > _size(each.cell) for x in namesakes))
     return found
 
 
 def likeliest(candidates: Sequence[Candidate]) -> tuple[float, Cell] | None:
-    """With the chance of its figure, which is told by a cell that has a scale, if any has."""
+    """With the chance of its figure, which is told by a cell that has a scale, if any has.
+
+    None where it is likelier that no candidate is the operand.
+    """
     weights = fitted(WEIGHTS_FILE)
     odds = [math.exp(weighed(weights, each.features)) for each in candidates]
     shared: dict[object, float] = defaultdict(float)
@@ -96,7 +102,9 @@ def likeliest(candidates: Sequence[Candidate]) -> tuple[float, Cell] | None:
         zip(candidates, odds, strict=True),
         key=lambda x: (shared[x[0].key], bool(x[0].cell.amount and x[0].cell.amount.scale), x[1]),
     )
-    return (shared[ranked[-1][0].key], ranked[-1][0].cell) if ranked else None
+    if not ranked or (chance := shared[ranked[-1][0].key]) < 1 / (1 + sum(odds)):
+        return None
+    return chance, ranked[-1][0].cell
 
 
 def _cells(
@@ -140,3 +148,7 @@ def _cells(
 
 def _label(cell: Cell) -> str:
     return cell.row.rpartition(" > ")[2]
+
+
+def _size(cell: Cell) -> float:
+    return abs(float(cell.amount.value)) if cell.amount else 0

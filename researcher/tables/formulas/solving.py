@@ -190,7 +190,7 @@ class Solver:
             if len(self._found) >= _MOST_LOOK_UPS:
                 raise NoValue(f"it needs over {_MOST_LOOK_UPS} figures")
             self._found[wanted] = self._look_up(wanted)
-        if not (found := self._found[wanted]) or found[0] <= 1 / 2:
+        if not (found := self._found[wanted]):
             return None
         if not wanted.period and found[1].years:
             self._latest = str(max(found[1].years))
