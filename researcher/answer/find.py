@@ -10,7 +10,7 @@ from researcher.answer.contracts.choosing import with_its_kind
 from researcher.answer.figures.choosing import Reckoner
 from researcher.answer.finding import Finding
 from researcher.answer.read import Reader
-from researcher.clauses.topics import topic_of
+from researcher.clauses.topics import Topic, topic_of
 from researcher.core.evidence import Evidence
 from researcher.language.lines import Line
 from researcher.language.questions import ASKING, Question
@@ -57,21 +57,16 @@ def find(
         if section and asked.references and _asks_within(asked, section):
             side, further = [source for source in side if source.role == "section"], None
             section_is_enough = False
-        generally = partial(
-            _generally, reader, asked, side, further, is_part, section if section_is_enough else None
-        )
         topic = (
             topic_of(reader.encoders, asked.text)
             if by_kind and side[0].kind != "web" and not asked.references
             else None
         )
-        read = partial(generally, ())
-        if topic and not topic.is_of_many:
-            read = partial(with_its_kind, reader, topic, side, generally)
+        read = partial(_read, reader, asked, side, is_part, section if section_is_enough else None, topic)
         found = (
-            reckoner.answer(asked, side, read)
+            reckoner.answer(asked, side, read, further)
             if reckoner and side[0].kind != "web" and not section
-            else read()
+            else read(further)
         )
         findings.append(found if found.lines or not section else section)
     return findings
@@ -82,6 +77,21 @@ def joined_by(evidence: Sequence[Evidence], also: Sequence[Evidence]) -> list[Ev
     known = {(each.collection, each.passage_id) for each in evidence}
     new = {x.passage_id: x for x in also if (x.collection, x.passage_id) not in known}.values()
     return [*evidence, *(replace(each, signals=evidence[-1].signals) for each in new)]
+
+
+def _read(
+    reader: Reader,
+    asked: Question,
+    evidence: Sequence[Evidence],
+    is_part: bool,
+    section: Finding | None,
+    topic: Topic | None,
+    further: Further | None,
+) -> Finding:
+    generally = partial(_generally, reader, asked, evidence, further, is_part, section)
+    return (
+        with_its_kind(reader, topic, evidence, generally) if topic and not topic.is_of_many else generally(())
+    )
 
 
 def _generally(

@@ -29,10 +29,7 @@ def main(work: Path, public: Path) -> None:
     WEIGHTS_FILE.write_text(json.dumps(fit_choice(options, right), indent=1) + "\n", "utf-8")
     for name in sorted({each[0] for each in trials}):
         chosen = [(likeliest(candidates), key) for own, candidates, key in trials if own == name]
-        got = [
-            (abs(x[1].amount.value) if x and x[1].amount else None) == key
-            for x, key in chosen
-        ]
+        got = [(abs(x[1].amount.value) if x and x[1].amount else None) == key for x, key in chosen]
         print(f"{name}: {len(got)} operands, right or rightly missing {mean(got):.2f}")
 
 

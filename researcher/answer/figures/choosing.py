@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
+from researcher.answer.chains import Further
 from researcher.answer.figures.options import Offers, Option
 from researcher.answer.figures.proposing import proposed_formula
 from researcher.answer.finding import Finding
@@ -46,14 +47,19 @@ class Reckoner:
     among: Many[int] | None = None  # the only documents that it may look in
 
     def answer(
-        self, question: Question, evidence: Sequence[Evidence], generally: Callable[[], Finding]
+        self,
+        question: Question,
+        evidence: Sequence[Evidence],
+        generally: Callable[[Further | None], Finding],
+        further: Further | None,
     ) -> Finding:
         if not (offered := self.offered(question, evidence)):
-            return generally()
+            return generally(further)
         chance, best = _chosen("alone", offered.options, offered.tagged)
         if chance >= SURE and best.finding.is_computed:  # no line states that, so none is read
             return replace(best.finding, confidence=chance)
-        general = generally()
+        # Where a sum is likely, the reader's refusal is no reason to look for a chain.
+        general = generally(None if chance > 1 / 2 and best.finding.is_computed else further)
         chance, best = _chosen("beside", with_the_reader(offered.options, general), offered.tagged)
         if (chance < 1 / 2 or not best.finding.lines) and (proposed := self._proposed(question, offered)):
             return proposed

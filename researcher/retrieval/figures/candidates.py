@@ -7,9 +7,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
-from researcher.language.dates import years_in
+from researcher.language.dates import find_periods, years_in
+from researcher.language.quantities import find_quantities
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
 from researcher.models.weights import Features, fitted, weighed
@@ -23,6 +25,7 @@ from researcher.tables.picking.views import View, grid_view
 
 Table = tuple[Collection, Shelved]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+_MONTHS = {"week": 12 / 52, "month": 1}
 _ROWS = 2  # of a table: so many by the picker, and as many by their labels
 
 
@@ -82,6 +85,7 @@ def candidates_in(
         each.features.update({"cosine": cosine, "best cosine": cosine - float(cosines.max())})
         others = {x.table for x in found if x.key and x.key == each.key} - {each.table}
         each.features["elsewhere"] = math.log(1 + len(others))
+        each.features["behind"] = max(x.features["label"] for x in found) - each.features["label"]
         # A segment's figure is less than the company's.
         namesakes = [x for x in found if label_terms(_label(x.cell)) == label_terms(_label(each.cell))]
         each.features["smaller"] = float(any(_size(x.cell) > _size(each.cell) for x in namesakes))
@@ -125,9 +129,15 @@ def _cells(
         if not dated:
             continue
         # With no period named, the latest is meant.
-        column = max(dated, key=lambda n: (dated[n].years[-1:] if not years else (), columns[n]))
-        cell, asked = dated[column], names[0] if names else frozenset()
+        unlike = {n: _is_of_another_length(x.column, wanted.period) for n, x in dated.items()}
+        column = max(
+            dated, key=lambda n: (not unlike[n], dated[n].years[-1:] if not years else (), columns[n])
+        )
+        cell, label = dated[column], label_terms(grid.rows[row].label or grid.rows[row].path)
         said = set(content_terms(f"{cell.name} {table.caption} {table.place}"))
+        name = max(names, key=lambda each: likeness([each], label), default=frozenset())
+        # What is asked beyond a known name, such as "adjusted".
+        beside = min((names[0] - each for each in names[1:]), key=len, default=frozenset())
         yield (
             cell,
             {
@@ -139,11 +149,30 @@ def _cells(
                 "same label": float(fits[row] == 1),
                 "no likeness": float(not fits[row]),
                 "known, no likeness": float(bool(wanted.also) and not fits[row]),
-                "words": len(asked & said) / max(1, len(asked)),
+                "behind in its table": max(fits.values()) - fits[row],
+                "lacks": float(bool(name - set(content_terms(cell.row)))),
+                "adds": math.log(1 + len(label - name)),
+                "words": len(name & said) / max(1, len(name)),
+                "words beside": float(bool(beside - said)),
+                "another length": float(unlike[column]),
                 "undated": float(bool(years) and not cell.years),
                 "percentage": float(bool(cell.amount and cell.amount.unit and wanted.also)),
             },
         )
+
+
+def _is_of_another_length(column: str, period: str) -> bool:
+    """As "Three months ended December 31, 2024" is, where all of 2024 is wanted."""
+    own, asked = _months(column), _months(period) or (12 if find_periods(period, date.min) else None)
+    return bool(own and asked and own != asked)
+
+
+def _months(text: str) -> int | None:
+    lengths = (round(float(x.value) * _MONTHS[x.unit]) for x in find_quantities(text) if x.unit in _MONTHS)
+    parts = (
+        round((x.last - x.first).days / 30) for x in find_periods(text, date.min) if x.precision != "year"
+    )
+    return next(filter(None, lengths), None) or next((each for each in parts if each > 1), None)
 
 
 def _label(cell: Cell) -> str:

@@ -47,20 +47,21 @@ class Operands:
         self._found = [(named[x.collection], x) for x in found if x.collection in named and x.document_id]
         self._last: dict[tuple[str, str], tuple[float, Cell]] = {}
         self.origins: dict[Cell, Table] = {}
+        self.repeats: dict[Cell, list[Cell]] = {}  # every place that was seen to give its figure
 
     def __call__(self, wanted: Wanted) -> tuple[float, Cell] | None:
         # Another year of one item is in the same row, if that has it.
         if (last := self._last.get((wanted.name, wanted.owner))) and (cell := _beside(last[1], wanted)):
             self.origins[cell] = self.origins[last[1]]
             return last[0], cell
-        best = None
         for candidates in self.candidates(wanted):
             self.origins |= {each.cell: each.table for each in candidates}
-            best = max(filter(None, (best, likeliest(candidates))), key=lambda each: each[0], default=None)
-            if best and best[0] > 1 / 2:
+            if best := likeliest(candidates):
                 self._last[wanted.name, wanted.owner] = best
-                break
-        return best
+                key = next(each.key for each in candidates if each.cell == best[1])
+                self.repeats[best[1]] = [x.cell for x in candidates if key and x.key == key]
+                return best
+        return None
 
     def candidates(self, wanted: Wanted) -> Iterator[list[Candidate]]:
         """From each year's reports in turn."""
