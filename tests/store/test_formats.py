@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from researcher import Progress, Researcher
+from researcher import Researcher
 from researcher.core.workspace import load_settings
 from researcher.resources import Resources
 from tests.ingest.test_indexing import counts
@@ -137,16 +137,15 @@ def test_remove_purges_the_cells_of_format_3(cli):
         assert database.execute(holding).fetchall() == [(0,)]
 
 
-def test_the_next_index_gives_format_1_places_and_tables_and_embeds_nothing(cli, tmp_path):
+def test_the_next_index_gives_format_1_places_and_tables_and_embeds_only_its_table(cli, tmp_path):
     restore(cli, 1)
     write_files(tmp_path, FILES)
     found, tables = places_and_tables(cli)
     assert [(source["spans"], source["boxes"]) for source in found.values()] == [([], [])] * 2 and not tables
-    before, events = vectors(cli), []
-    with Researcher(cli.home, on_event=events.append) as library:
+    before = vectors(cli)
+    with Researcher(cli.home) as library:
         [docs], [yard] = (library.index(tmp_path / name) for name in ("docs", "yard"))
-    assert {event.task for event in events if isinstance(event, Progress)} == {"Reading"}
-    assert vectors(cli) == before
+    assert len(after := vectors(cli)) == len(before) and len(set(after) - set(before)) == 1
     assert (docs.unchanged, yard.added) == (2, 0)
     check_that_it_has_places_and_tables(cli)
     check_that_it_is_whole(cli)

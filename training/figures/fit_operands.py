@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -51,7 +52,9 @@ def _trials(work: Path, public: Path) -> Iterator[tuple[str, list[Candidate], ob
         if not wanted or (case.answer and not amount) or (not case.wanted and tagged.kinds["stated"] < 1 / 2):
             continue
         called = measures.called(wanted.name)
-        wanted = Wanted(wanted.name, wanted.period, wanted.owner, called[0].names if called else ())
+        wanted = (
+            replace(wanted, also=called[0].names, has_formula=bool(called[0].formulas)) if called else wanted
+        )
         collection = resources.library().open(case.collection)
         found = gather(
             encoders, [collection], Query(Question.of(case.question, divided=False), within=case.within)

@@ -60,7 +60,7 @@ def candidates_in(
 ) -> list[Candidate]:
     """The tables are in the order of their documents."""
     picker, embedder = picker_of(encoders), encoders.general
-    hints, names = content_terms(" ".join(wanted.also)), names_of(wanted)
+    hints = content_terms(" ".join(wanted.also))
     views = [grid_view(picker.tokenize, x.grid, x.place, wanted.question, hints) for _, x in tables]
     known, found = [known_items(measures, each) for _, each in tables], list[Candidate]()
     for n, (view, scores) in enumerate(zip(views, picker.score(wanted.question, views), strict=True)):
@@ -70,7 +70,7 @@ def candidates_in(
             "tables": math.log(len(tables)),
         }
         earlier = list(found)
-        for cell, features in _cells(wanted, names, tables[n][1], view, scores):
+        for cell, features in _cells(wanted, measures, tables[n][1], view, scores):
             # A report's own statements come before those of the firms that it holds.
             again = any(
                 label_terms(_label(x.cell)) == label_terms(_label(cell)) and x.cell.text != cell.text
@@ -85,7 +85,6 @@ def candidates_in(
         each.features.update({"cosine": cosine, "best cosine": cosine - float(cosines.max())})
         others = {x.table for x in found if x.key and x.key == each.key} - {each.table}
         each.features["elsewhere"] = math.log(1 + len(others))
-        each.features["behind"] = max(x.features["label"] for x in found) - each.features["label"]
         # A segment's figure is less than the company's.
         namesakes = [x for x in found if label_terms(_label(x.cell)) == label_terms(_label(each.cell))]
         each.features["smaller"] = float(any(_size(x.cell) > _size(each.cell) for x in namesakes))
@@ -112,16 +111,17 @@ def likeliest(candidates: Sequence[Candidate]) -> tuple[float, Cell] | None:
 
 
 def _cells(
-    wanted: Wanted, names: Sequence[frozenset[str]], table: Shelved, view: View, scores: Scores
+    wanted: Wanted, measures: Measures, table: Shelved, view: View, scores: Scores
 ) -> Iterator[tuple[Cell, Features]]:
-    grid, years = table.grid, set(years_in(wanted.period))
+    grid, years, names = table.grid, set(years_in(wanted.period)), names_of(wanted)
     logits = {n: scores.of("first", span) for n, span in view.rows.items()}
     rows, columns = (
         softmax(logits),
         softmax({n: scores.of("first", span) for n, span in view.columns.items()}),
     )
     fits = {n: likeness(names, label_terms(grid.rows[n].label or grid.rows[n].path)) for n in rows}
-    by_label = [n for n in sorted(rows, key=lambda n: (-fits[n], -rows[n]))[:_ROWS] if fits[n]]
+    alike = {n: _kinship(wanted, measures, grid.rows[n].label) for n in rows if fits[n]}
+    by_label = sorted(alike, key=lambda n: (alike[n] != "the same item", -fits[n], -rows[n]))[:_ROWS]
     stated = math.log(scores.chances("operation")["cell"] + 1e-4)
     for row in dict.fromkeys([*sorted(rows, key=lambda n: -rows[n])[:_ROWS], *by_label]):
         own = {n: cell for n in columns if (cell := grid.cell(row, n)) and cell.amount}
@@ -138,6 +138,7 @@ def _cells(
         name = max(names, key=lambda each: likeness([each], label), default=frozenset())
         # What is asked beyond a known name, such as "adjusted".
         beside = min((names[0] - each for each in names[1:]), key=len, default=frozenset())
+        is_an_amount = bool(wanted.also) and not (wanted.has_formula or beside)
         yield (
             cell,
             {
@@ -149,16 +150,21 @@ def _cells(
                 "same label": float(fits[row] == 1),
                 "no likeness": float(not fits[row]),
                 "known, no likeness": float(bool(wanted.also) and not fits[row]),
-                "behind in its table": max(fits.values()) - fits[row],
-                "lacks": float(bool(name - set(content_terms(cell.row)))),
-                "adds": math.log(1 + len(label - name)),
                 "words": len(name & said) / max(1, len(name)),
                 "words beside": float(bool(beside - said)),
+                _kinship(wanted, measures, grid.rows[row].label): 1.0,
                 "another length": float(unlike[column]),
                 "undated": float(bool(years) and not cell.years),
-                "percentage": float(bool(cell.amount and cell.amount.unit and wanted.also)),
+                "percentage": float(is_an_amount and bool(cell.amount and cell.amount.unit)),
             },
         )
+
+
+def _kinship(wanted: Wanted, measures: Measures, label: str) -> str:
+    """Labels that share most of their words may be of different items: equipment, and purchases of it."""
+    if not wanted.also or not (called := measures.called(label)):
+        return "no known item"
+    return "the same item" if called[0].names == wanted.also else "another item"
 
 
 def _is_of_another_length(column: str, period: str) -> bool:
