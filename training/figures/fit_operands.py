@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -29,10 +30,7 @@ def main(work: Path, public: Path) -> None:
     WEIGHTS_FILE.write_text(json.dumps(fit_choice(options, right), indent=1) + "\n", "utf-8")
     for name in sorted({each[0] for each in trials}):
         chosen = [(likeliest(candidates), key) for own, candidates, key in trials if own == name]
-        got = [
-            (abs(x[1].amount.value) if x and x[0] > 1 / 2 and x[1].amount else None) == key
-            for x, key in chosen
-        ]
+        got = [(abs(x[1].amount.value) if x and x[1].amount else None) == key for x, key in chosen]
         print(f"{name}: {len(got)} operands, right or rightly missing {mean(got):.2f}")
 
 
@@ -54,7 +52,9 @@ def _trials(work: Path, public: Path) -> Iterator[tuple[str, list[Candidate], ob
         if not wanted or (case.answer and not amount) or (not case.wanted and tagged.kinds["stated"] < 1 / 2):
             continue
         called = measures.called(wanted.name)
-        wanted = Wanted(wanted.name, wanted.period, wanted.owner, called[0].names if called else ())
+        wanted = (
+            replace(wanted, also=called[0].names, has_formula=bool(called[0].formulas)) if called else wanted
+        )
         collection = resources.library().open(case.collection)
         found = gather(
             encoders, [collection], Query(Question.of(case.question, divided=False), within=case.within)
