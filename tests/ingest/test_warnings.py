@@ -15,7 +15,9 @@ def skipped(cli):
 
 
 def test_a_warning_is_listed_and_shown_beside_a_source_until_the_file_is_mended(cli, indexed):
-    folder = indexed({"fees.eml": eml("Fees", BERTH, dict.fromkeys(("a.docx", "b.xlsx", "c.odt"), b"rubbish"))})
+    folder = indexed(
+        {"fees.eml": eml("Fees", BERTH, dict.fromkeys(("a.docx", "b.xlsx", "c.odt"), b"rubbish"))}
+    )
     (folder / "fees.eml").rename(folder / "moved.eml")
     assert cli("index").code == cli("index").code == 0
     warnings = cli("list", "-v", "--json").json["warnings"]

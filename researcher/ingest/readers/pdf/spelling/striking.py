@@ -11,7 +11,7 @@ from pypdfium2 import PdfPage
 from researcher.ingest.readers.pdf.characters import Characters, Edits, Words
 from researcher.ingest.readers.pdf.drawing import Edges
 from researcher.ingest.readers.pdf.rules import Rule, rules_of, upright_boxes
-from researcher.ingest.readers.pdf.word_boxes import Boxes, displayed
+from researcher.ingest.readers.pdf.word_boxes import displayed
 
 _LOWEST, _HIGHEST = 0.14, 0.55  # above the baseline, in sizes of the type
 _OVERSHOOT = 0.9  # a line may go on through a space at either end
