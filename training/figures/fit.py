@@ -39,6 +39,11 @@ class Trial:
     general: Finding
     tagged: Tagged | None  # None where no table was looked at
 
+    @property
+    def is_known_to_the_reader(self) -> bool:
+        """It was tuned on these, and would seem more trustworthy than it is."""
+        return self.case.collection == "public" and self.case.kind != "arithmetic"
+
     def at(self, stage: str) -> list[Option]:
         return self.options if stage == "alone" else with_the_reader(self.options, self.general)
 
@@ -78,12 +83,13 @@ def _fold(trial: Trial) -> int:
 def _fitted(trials: Sequence[Trial]) -> dict[str, Features]:
     weights = {}
     for stage in ("alone", "beside"):
+        fair = [each for each in trials if stage == "alone" or not each.is_known_to_the_reader]
         options = [
             [features_of(x, each.at(stage), each.tagged) for x in each.at(stage)]
-            for each in trials
+            for each in fair
             if each.tagged
         ]
-        right = [[each.case.is_right(x.finding) for x in each.at(stage)] for each in trials if each.tagged]
+        right = [[each.case.is_right(x.finding) for x in each.at(stage)] for each in fair if each.tagged]
         weights[stage] = fit_choice(options, right)
     return weights
 

@@ -159,6 +159,8 @@ def features_of(option: Option, options: Sequence[Option], tagged: Tagged) -> Fe
         own["tags"] = math.log(tagged.chance + 1e-3)
     if option.finding.is_computed:
         own |= {"is computed": 1.0, "computed as asked": own["computed"]}
+        lead = option.finding.result
+        own["remarks"] = float(bool(lead and lead.text != f"{option.finding.short}."))
     for other in (each for each in options if each.way != option.way and "chance" in each.features):
         name = f"{'as' if _agree(option, other) else 'against'} {other.way}"
         own[name] = max(own.get(name, 0.0), 1 / (1 + math.exp(-other.features["chance"])))

@@ -142,7 +142,6 @@ class Offers:
             "chance": log_odds(math.prod(chances)),
             "least": log_odds(min(chances)),
             "defined": float(solver.is_defined),
-            "remarks": float(bool(worked.remarks)),
             "tables": math.log(
                 max(
                     len(tables_of(x, table.document_id))
