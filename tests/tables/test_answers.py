@@ -195,3 +195,17 @@ def test_a_row_that_an_amendment_replaced_is_not_given_as_current(cli, indexed):
     indexed({"old.md": prices("1 January 2024", 14), "new.md": prices("1 January 2025", 19)})
     assert ask(cli, "What is the price of a spindle?")["short"] == "£19"
     assert ask(cli, "What is the price of a spindle?", "--as-of", "2024-06-01")["short"] == "£14"
+
+
+def test_a_code_finds_its_own_row_and_not_one_that_is_a_digit_away(cli, indexed):
+    rows = [f"ORD-2026-0{n}{m}1,Depot {n}{m},{1000 + 70 * n + m}.00" for n in range(8) for m in (4, 6)]
+    indexed({"orders.csv": "\n".join(["order,depot,net_amount", *rows])})
+    for code, amount in (("0741", "1494"), ("0061", "1006")):
+        assert amount in ask(cli, f"What is the net amount of ORD-2026-{code}?")["short"].replace(",", "")
+
+
+def test_a_year_is_not_taken_from_its_last_quarter(cli, indexed):
+    head = "| | Three months ended December 31, 2024 | Twelve months ended December 31, 2024 |\n|-|-|-|\n"
+    rows = "| Net sales | 1,000 | 5,000 |\n| Cost of sales | 700 | 3,000 |\n| Operating income | 100 | 750 |"
+    indexed({"tessaly-2024.md": f"# Tessaly results\n\n{head}{rows}"})
+    assert ask(cli, "What was Tessaly's operating margin in 2024?")["short"] == "15.0%"

@@ -106,9 +106,6 @@ def _answer(weights: dict[str, Features], trial: Trial) -> tuple[float, Finding]
 def _trials(work: Path, public: Path) -> Iterator[Trial]:
     folders, asked = cases(work, public)
     resources = indexed(load_settings(work / "figures-home"), folders)
-    # What the general reader finds takes the longest, and outlasts a change to anything here.
-    kept = work / "figure-readings.pickle"
-    read: dict[Case, Finding] = pickle.loads(kept.read_bytes()) if kept.exists() else {}
     for n, case in enumerate(each for each in asked if not each.wanted):
         collections, question = (
             [resources.library().open(case.collection)],
@@ -120,12 +117,10 @@ def _trials(work: Path, public: Path) -> Iterator[Trial]:
         )
         offered = Reckoner(reader, measures_for(None), lambda: None).offered(question, evidence)
         if offered or not case.kind.startswith("own") or case.kind == "own table":
-            if case not in read:
-                read[case] = replace(next(iter(find(reader, question, evidence)), Finding()), skimmed=[])
-            yield Trial(case, offered.options if offered else [], read[case], offered and offered.tagged)
+            general = replace(next(iter(find(reader, question, evidence)), Finding()), skimmed=[])
+            yield Trial(case, offered.options if offered else [], general, offered and offered.tagged)
         if not n % 200:
             print(f"{n} of {len(asked)}", flush=True)
-    kept.write_bytes(pickle.dumps(read))
 
 
 if __name__ == "__main__":

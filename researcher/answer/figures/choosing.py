@@ -28,6 +28,7 @@ from researcher.tables.formulas.parsing import NoFormula, from_question
 from researcher.tables.formulas.tagging import Tagged, tagger_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+_TELLING = ("defined", "unsolved", "its band")  # features that also count against the other options
 _LEADING = 3  # lines, one of which is a table's row
 
 
@@ -155,7 +156,7 @@ def with_the_reader(options: Sequence[Option], general: Finding) -> list[Option]
 def features_of(option: Option, options: Sequence[Option], tagged: Tagged) -> Features:
     """Its own, what the question seems to want, and what the other ways make of it."""
     own = option.features | {"": 1.0} | {kind: math.log(x + 1e-3) for kind, x in tagged.kinds.items()}
-    if option.way == "formula":
+    if option.way == "formula" or option.features.get("unsolved"):
         own["tags"] = math.log(tagged.chance + 1e-3)
     if option.finding.is_computed:
         own |= {"is computed": 1.0, "computed as asked": own["computed"]}
@@ -165,7 +166,7 @@ def features_of(option: Option, options: Sequence[Option], tagged: Tagged) -> Fe
         name = f"{'as' if _agree(option, other) else 'against'} {other.way}"
         own[name] = max(own.get(name, 0.0), 1 / (1 + math.exp(-other.features["chance"])))
     for other in (each for each in options if each is not option and not _is_alike(each, option)):
-        own |= {f"against {other.way}'s {x}": 1.0 for x in ("defined", "unsolved") if other.features.get(x)}
+        own |= {f"against {other.way}'s {x}": 1.0 for x in _TELLING if other.features.get(x)}
     return {f"{option.way}: {name}": value for name, value in own.items()}
 
 

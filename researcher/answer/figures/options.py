@@ -17,7 +17,7 @@ from researcher.core.evidence import Evidence
 from researcher.language.dates import years_in
 from researcher.language.lines import Line
 from researcher.language.questions import Question
-from researcher.language.words import content_terms
+from researcher.language.words import content_terms, terms
 from researcher.models.weights import Features, log_odds
 from researcher.retrieval.figures import reports
 from researcher.retrieval.figures.operands import Operands
@@ -26,12 +26,13 @@ from researcher.retrieval.search import documents_within
 from researcher.retrieval.timeline import MAY_APPLY
 from researcher.store.collection import Collection
 from researcher.tables.arithmetic import NoValue
+from researcher.tables.bands import holders
 from researcher.tables.cells import Cell
 from researcher.tables.formulas.measures import Measures
 from researcher.tables.formulas.parsing import Formula
 from researcher.tables.formulas.solving import Missing, Solver
 from researcher.tables.grid import Grid
-from researcher.tables.picking.picker import picker_of, picks
+from researcher.tables.picking.picker import Pick, Scores, picker_of, picks
 from researcher.tables.picking.queries import planned
 from researcher.tables.picking.record_views import record_view
 from researcher.tables.picking.results import Result, result_of
@@ -93,21 +94,12 @@ class Offers:
                 and not source.table.years
                 and (source.found.file or "").lower().endswith(SPREADSHEETS)
             )
-            for pick in picks(scores, view, source.cells):
+            for pick in (x for x in picks(scores, view, source.cells) if self._has_its_codes(x, source)):
                 with suppress(NoValue):
                     if not is_listing or pick.second or pick.operation == "cell":
                         options.append((pick.chance, (result := result_of(pick)).key, (result, source)))
         offered = [self._of_pick(chance, *best, items) for chance, best in _voted(options)[:_OPTIONS]]
-        lacking = [(each.chances("operation")["missing"], each) for each in scored[:1]]
-        refusals = [
-            Option(
-                "refusal",
-                Finding(why_not=f'No figure was found for "{x.lacking}".'),
-                "",
-                {"missing": log_odds(chance)},
-            )
-            for chance, x in lacking
-        ]
+        refusals = [self._refusal(each, self._sources[0]) for each in scored[:1]]
         return [*filter(None, offered), *refusals]
 
     def solved(self, formula: Formula, measures: Measures, remark: str = "") -> Option | None:
@@ -122,6 +114,8 @@ class Offers:
         try:
             worked = solver.solved()
         except NoValue as error:
+            if not (solver.cells or solver.is_defined or self._question.years):
+                return None  # nothing shows that it was a formula at all
             is_missing = isinstance(error, Missing)
             features = {
                 "unsolved": 1.0,
@@ -195,6 +189,25 @@ class Offers:
                 seen.add(table)
                 yield _Source(found, promise, collection, table, table.grid_near(self._found))
 
+    def _has_its_codes(self, pick: Pick, source: _Source) -> bool:
+        """To the picker, two codes that differ by a digit look much the same."""
+        codes = [f" {x} " for x in self._question.codes if any(map(str.isalpha, x))]
+        if not codes or not isinstance(source.cells, Grid):
+            return True
+
+        def has_one(text: str) -> bool:
+            return any(code in f" {' '.join(terms(text))} " for code in codes)
+
+        is_named = any(has_one(f"{x.name} {x.line}") for x in (*pick.first, *pick.second))
+        return is_named or not any(has_one(row.line) for row in source.cells.rows)
+
+    def _refusal(self, scores: Scores, source: _Source) -> Option:
+        chance = scores.chances("operation")["missing"]
+        is_named = chance > 1 / 2 and content_terms(scores.lacking)
+        finding = Finding(why_not=f'No figure was found for "{scores.lacking}".') if is_named else Finding()
+        features = {"missing" if source.table else "missing in prose": log_odds(chance)}
+        return Option("refusal", finding, "", features | {"prose": float(not source.table)})
+
     def _of_pick(self, chance: float, result: Result, source: _Source, items: Sequence[str]) -> Option | None:
         lines = {}
         for cell in result.cells:
@@ -213,10 +226,20 @@ class Offers:
             ),
             "item's cosine": self._cosine(items, result.cells),
             "prose": float(not source.table),
+            "in words": float(not result.cells[0].amount),
+            **self._band(result.cells[0]),
             "other years": float(bool(asked and own and not asked <= own | set(years_in(said)))),
             "tables": math.log(max(1, len(tables_of(source.collection, source.found.document_id or 0)))),
         }
         return Option("picked", finding_of(result, lines, self._question.text), result.key, features)
+
+    def _band(self, cell: Cell) -> Features:
+        """Where the table has bands, one of which holds an amount of the question."""
+        if not isinstance(grid := cell.source, Grid):
+            return {}
+        columns = ([row.cells.get(n, "") for row in grid.rows] for n in range(len(grid.columns)))
+        holding = {grid.rows[n].line for each in columns for n in holders(each, self._question.text)}
+        return {"its band" if cell.line in holding else "another band": 1.0} if holding else {}
 
     def _cosine(self, items: Sequence[str], cells: Sequence[Cell]) -> float:
         """Of the item that is least like any of the cells' labels."""
