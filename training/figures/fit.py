@@ -10,7 +10,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean
 
-from researcher.answer.figures.choosing import WEIGHTS_FILE, Reckoner, features_of, likeliest, with_the_reader
+from researcher.answer.figures.choosing import (
+    WEIGHTS_FILE,
+    Reckoner,
+    features_of,
+    is_the_readers,
+    likeliest,
+    with_the_reader,
+)
 from researcher.answer.figures.options import Option
 from researcher.answer.find import find
 from researcher.answer.finding import Finding
@@ -100,6 +107,8 @@ def _answer(weights: dict[str, Features], trial: Trial) -> tuple[float, Finding]
     chance, best = likeliest(weights["alone"], trial.at("alone"), trial.tagged)
     if chance < SURE or not best.finding.is_computed:
         chance, best = likeliest(weights["beside"], trial.at("beside"), trial.tagged)
+        if is_the_readers(trial.general, best, trial.tagged):
+            return trial.general.confidence or 0, trial.general
     return chance, best.finding
 
 

@@ -62,6 +62,8 @@ class Reckoner:
         # Where a sum is likely, the reader's refusal is no reason to look for a chain.
         general = generally(None if chance > 1 / 2 and best.finding.is_computed else further)
         chance, best = _chosen("beside", with_the_reader(offered.options, general), offered.tagged)
+        if is_the_readers(general, best, offered.tagged):
+            return general
         if (chance < 1 / 2 or not best.finding.lines) and (proposed := self._proposed(question, offered)):
             return proposed
         if best.way == "refusal":
@@ -134,6 +136,12 @@ class Reckoner:
         if not option or not option.finding.is_computed:
             return None
         return replace(option.finding, confidence=1 / 2 / (1 + math.exp(-option.features["chance"])))
+
+
+def is_the_readers(general: Finding, best: Option, tagged: Tagged) -> bool:
+    """The reader judges a sentence better than anything here does, unless there is a sum to work out."""
+    is_a_sentence = bool(general.lines) and general.lines[0].source.form != "table"
+    return is_a_sentence and tagged.kinds["computed"] < 1 / 2 and not best.finding.is_computed
 
 
 def with_the_reader(options: Sequence[Option], general: Finding) -> list[Option]:
