@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 
 from researcher.language.dates import YEAR, full_dates
 from researcher.language.quantities import Quantity, find_quantities
-from researcher.tables.amounts import amount_of
+from researcher.tables.amounts import amount_in, amount_of
 
 _ENDLESS = Decimal("Infinity")
 _OVER = re.compile(r"(?:over|above|exceeding|after|(?:more|greater|longer) than|>)\s*$", re.IGNORECASE)
@@ -24,6 +25,7 @@ _HOURS = {"hour": 1, "day": 24, "night": 24, "week": 168, "fortnight": 336, "mon
 _GLUED_UNIT = re.compile(r"(?<=\d)(?!bn|mn|st|nd|rd|th)[a-z]{2,}\b")  # "12kg"
 _DATED = re.compile(rf"(?:\b(?:in|fiscal|year|the) |(?=\d{{4}}(?! (?!and|to|vs)[a-z])))({YEAR.pattern})\b")
 _MEASURED = re.compile(r" ?([kmc]?[gml]|lbs?|oz|[kmg][bw]h?)\b", re.IGNORECASE)
+_FEWEST_STEPS = 3
 _LONGEST = 80  # characters of a band's label
 
 
@@ -67,6 +69,19 @@ def holders(labels: Sequence[str], question: str) -> dict[int, str]:
         edges = {n: (_edge(band.high, band), -_edge(band.low, band)) for n, band in holding.items()}
         found |= {n: question[amount.start : amount.end] for n in edges if edges[n] == min(edges.values())}
     return found
+
+
+def ranges_of(ends: Sequence[tuple[str, str]]) -> list[str]:
+    """Labels for bands that have each end in a column. They are so if each begins where the last ended."""
+    if len(ends) < _FEWEST_STEPS:
+        return []
+    for (low, high), (following, _) in pairwise(ends):
+        first, last, then = map(amount_in, (low, high, following))
+        if not (first and last and then and first.value < last.value <= then.value <= last.value + 1):
+            return []
+    *closed, (low, high) = ends
+    is_closed = (end := amount_in(high)) and end.value
+    return [*(f"{x} to {y}" for x, y in closed), f"{low} to {high}" if is_closed else f"{low} or more"]
 
 
 def _measured(figure: Quantity, text: str) -> Quantity:

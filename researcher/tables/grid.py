@@ -8,6 +8,7 @@ from researcher.language.dates import years_in
 from researcher.language.digits import DecimalMark, decimal_mark
 from researcher.language.quantities import digits_of
 from researcher.tables.amounts import PERCENT, Amount, amount_in
+from researcher.tables.bands import amounts_in, holders, ranges_of
 from researcher.tables.cells import Cell
 from researcher.tables.headers import Cells, columns_under, header_length, is_a_new_header
 from researcher.tables.units import Units, units_in
@@ -38,6 +39,15 @@ class Grid:
         self.columns: list[tuple[str, ...]] = columns_under(padded[:length]) or [()] * width
         self.rows: list[Row] = []
         self._read(padded[:length], padded[length:], [" | ".join(row) for row in given[length:]])
+        if ranges := ranges_of([(row.label, row.cells.get(1, "")) for row in self.rows]):
+            self.rows = [replace(row, label=label) for row, label in zip(self.rows, ranges, strict=True)]
+
+    def holding(self, question: str) -> dict[int, str]:
+        """The rows that have a band which holds an amount of the question, each with that amount."""
+        found = holders([row.label for row in self.rows], question) if amounts_in(question) else {}
+        for column in range(1, len(self.columns)) if amounts_in(question) else ():
+            found |= holders([row.cells.get(column, "") for row in self.rows], question)
+        return found
 
     def _read(self, header: Sequence[Cells], body: Sequence[Cells], lines: Sequence[str]) -> None:
         parents: tuple[str, ...] = ()

@@ -124,3 +124,12 @@ def test_a_figure_in_a_sentence_keeps_its_sign_and_its_scale():
 )
 def test_an_amount_finds_its_band(labels, question, holding):
     assert list(holders(labels.split(";"), question)) == holding
+
+
+def test_a_band_may_have_each_end_in_a_column():
+    header, rows = ("From", "To", "Fee"), [("0", "25", "£6"), ("26", "80", "£18"), ("81", "", "£42")]
+    grid = Grid(header, rows)
+    assert [list(grid.holding(f"a trip of {n} km")) for n in (25, 40, 300)] == [[0], [1], [2]]
+    assert grid.cell(1, 2).name == "26 to 80, Fee"
+    unlinked = Grid(header, [("1", "25", "£6"), ("2", "80", "£18"), ("3", "90", "£42")])
+    assert not unlinked.holding("a trip of 40 km")

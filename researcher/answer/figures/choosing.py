@@ -23,6 +23,7 @@ from researcher.language.words import words
 from researcher.models.chat import ChatModel
 from researcher.models.weights import Features, fitted, log_odds, weighed
 from researcher.retrieval.figures.reports import with_owners
+from researcher.tables.bands import amounts_in
 from researcher.tables.formulas.measures import Measures
 from researcher.tables.formulas.parsing import NoFormula, from_question
 from researcher.tables.formulas.tagging import Tagged, tagger_of
@@ -103,12 +104,15 @@ class Reckoner:
             return None
         skimmed = reader.skim(question.text, question, own)
         is_dated = tagged.kinds["other"] < 1 / 2 and bool(question.years)
-        if not (is_computed or is_dated or any(x.line.source.form == "table" for x in skimmed[:_LEADING])):
+        is_tabular = is_computed or is_dated or any(x.line.source.form == "table" for x in skimmed[:_LEADING])
+        if not (is_tabular or amounts_in(question.text)):
             return None
         promises = {x.line.source: x.promise for x in reversed(skimmed)}
         offers = Offers(
             reader, question, sorted(((x, y) for y, x in promises.items()), key=lambda x: -x[0]), self.among
         )
+        if not (is_tabular or offers.has_a_band()):
+            return None
         items = [each.text for each in tagged.tokens if each.role == "item" and each.part == "asked"]
         options = [*offers.picked(items), *offers.queried(self.as_of)]
         if tagged.kinds["other"] < 1 / 2 and (is_computed or is_dated or has_tables):
@@ -139,9 +143,10 @@ class Reckoner:
 
 
 def is_the_readers(general: Finding, best: Option, tagged: Tagged) -> bool:
-    """The reader judges a sentence better than anything here does, unless there is a sum to work out."""
+    """The reader judges a sentence better than anything here does, unless there is something to compute."""
     is_a_sentence = bool(general.lines) and general.lines[0].source.form != "table"
-    return is_a_sentence and tagged.kinds["computed"] < 1 / 2 and not best.finding.is_computed
+    is_computed = best.finding.is_computed or "its band" in best.features
+    return is_a_sentence and tagged.kinds["computed"] < 1 / 2 and not is_computed
 
 
 def with_the_reader(options: Sequence[Option], general: Finding) -> list[Option]:

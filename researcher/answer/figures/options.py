@@ -26,7 +26,6 @@ from researcher.retrieval.search import documents_within
 from researcher.retrieval.timeline import MAY_APPLY
 from researcher.store.collection import Collection
 from researcher.tables.arithmetic import NoValue
-from researcher.tables.bands import holders
 from researcher.tables.cells import Cell
 from researcher.tables.formulas.measures import Measures
 from researcher.tables.formulas.parsing import Formula
@@ -172,6 +171,9 @@ class Offers:
                 options.append(Option("query", ran, ran.short or "", features))
         return sorted(options, key=lambda each: -each.features["chance"])[:1]
 
+    def has_a_band(self) -> bool:
+        return any(isinstance(x.cells, Grid) and x.cells.holding(self._question.text) for x in self._sources)
+
     def labels(self) -> list[str]:
         return [row.path for x in self._sources if isinstance(x.cells, Grid) for row in x.cells.rows]
 
@@ -237,8 +239,7 @@ class Offers:
         """Where the table has bands, one of which holds an amount of the question."""
         if not isinstance(grid := cell.source, Grid):
             return {}
-        columns = ([row.cells.get(n, "") for row in grid.rows] for n in range(len(grid.columns)))
-        holding = {grid.rows[n].line for each in columns for n in holders(each, self._question.text)}
+        holding = {grid.rows[n].line for n in grid.holding(self._question.text)}
         return {"its band" if cell.line in holding else "another band": 1.0} if holding else {}
 
     def _cosine(self, items: Sequence[str], cells: Sequence[Cell]) -> float:

@@ -113,9 +113,7 @@ def _headers(grid: Grid) -> tuple[str, list[str]]:
 def _rows(view: View, grid: Grid, question: str) -> list[tuple[str, list[int]]]:
     """A sub-heading is said once, and again for a label that is not the only one of its name."""
     named = Counter(row.label for row in grid.rows)
-    bands: dict[int, str] = {}
-    for column in range(len(grid.columns)) if amounts_in(question) else ():
-        bands |= holders([row.cells.get(column, "") for row in grid.rows], question)
+    bands = grid.holding(question)
     figures = {abs(each.value) for each in amounts_in(question)}
     found, parents = [], tuple[str, ...]()
     for n, row in enumerate(grid.rows):
