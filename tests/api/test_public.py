@@ -62,7 +62,7 @@ FIELDS = {
 }
 SOURCE = (
     "kind title collection file path url page section text score retrieved_at standing effective notes "
-    "spans boxes"
+    "spans boxes read_by"
 )
 ANSWER = (
     "short confidence working coverage schema run id question resolved_question route route_reason status "
