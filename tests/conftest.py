@@ -1,3 +1,4 @@
+import gc
 import shutil
 import socket
 
@@ -21,6 +22,13 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("WEB_PROVIDERS", "tavily")  # with no key, that leaves no provider at all
         patch.setenv("OLLAMA_HOST", f"127.0.0.1:{closed.getsockname()[1]}")
         yield
+
+
+@pytest.fixture(autouse=True, scope="module")
+def encoders_freed():
+    """Each command loads its own, whose size the collector can't see."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """Which kind of clause a question is about, if any, and what it wants to know of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, cast, get_args
 
 import numpy as np
@@ -59,7 +60,7 @@ class Topic:
 
 def topic_of(encoders: Encoders, question: str) -> Topic | None:
     """None unless it more likely is about one kind than not."""
-    return _read(encoders.tuned("topics"), question) if is_latin(question) else None
+    return _reader(encoders.tuned("topics"))(question) if is_latin(question) else None
 
 
 def topic_across(encoders: Encoders, question: Question) -> Topic | None:
@@ -70,7 +71,11 @@ def topic_across(encoders: Encoders, question: Question) -> Topic | None:
     return topic if topic.chance >= (SURE if names_another else 1 / 2) else None
 
 
-@lru_cache(256)
+@lru_cache(1)  # or a program that opens many workspaces would keep the encoder of each
+def _reader(encoder: Encoder) -> Callable[[str], Topic | None]:
+    return lru_cache(256)(partial(_read, encoder))
+
+
 def _read(encoder: Encoder, question: str) -> Topic | None:
     tokens = Pieces(encoder)(question)
     if not 0 < len(tokens.ids) <= MOST_TOKENS:
