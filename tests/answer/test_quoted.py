@@ -30,10 +30,8 @@ def test_a_slip_in_a_name_is_forgiven(cli, indexed):
 
 
 def test_a_row_comes_with_its_header(bakery):
-    assert (
-        "invoice: HM-2088; supplier: Harrowgill Mills"
-        in ask(bakery, "What is the status of HM-2088?")["answer"]
-    )
+    answer = ask(bakery, "What is the status of HM-2088?")["answer"]
+    assert "status: paid" in answer and "HM-2088" in answer
 
 
 def test_a_post_is_followed_to_its_holder(bakery):

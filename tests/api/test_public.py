@@ -109,7 +109,10 @@ def test_json_fields(bakery, arguments, fields):
     ("arguments", "fields"),
     [
         (["index"], "collection added changed moved removed unchanged passages skipped seconds"),
-        (["list"], "name documents passages not_embedded embedder apart paths files"),
+        (
+            ["list"],
+            "name documents passages not_embedded embedder apart paths files warnings skipped pictures",
+        ),
         (["show", EXAMPLES / "lease.md"], "file title text sections notes warnings ocr_pages"),
         (["remove", "documents"], "collections paths runs saved_answers"),
         (["graph", "Darrowby"], "collection name kind aliases links sources"),

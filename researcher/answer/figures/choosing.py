@@ -143,10 +143,10 @@ class Reckoner:
 
 
 def is_the_readers(general: Finding, best: Option, tagged: Tagged) -> bool:
-    """The reader judges a sentence better than anything here does, unless there is something to compute."""
-    is_a_sentence = bool(general.lines) and general.lines[0].source.form != "table"
+    """The reader judges a sentence or a chain better than anything here does, unless there is something to compute."""
+    is_its_own = bool(general.lines and (general.links or general.lines[0].source.form != "table"))
     is_computed = best.finding.is_computed or "its band" in best.features
-    return is_a_sentence and tagged.kinds["computed"] < 1 / 2 and not is_computed
+    return is_its_own and tagged.kinds["computed"] < 1 / 2 and not is_computed
 
 
 def with_the_reader(options: Sequence[Option], general: Finding) -> list[Option]:

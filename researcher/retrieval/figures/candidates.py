@@ -130,9 +130,8 @@ def _cells(
             continue
         # With no period named, the latest is meant.
         unlike = {n: _is_of_another_length(x.column, wanted.period) for n, x in dated.items()}
-        column = max(
-            dated, key=lambda n: (not unlike[n], dated[n].years[-1:] if not years else (), columns[n])
-        )
+        dated = {n: x for n, x in dated.items() if not unlike[n]} or dated
+        column = max(dated, key=lambda n: (dated[n].years[-1:] if not years else (), columns[n]))
         cell, label = dated[column], label_terms(grid.rows[row].label or grid.rows[row].path)
         said = set(content_terms(f"{cell.name} {table.caption} {table.place}"))
         name = max(names, key=lambda each: likeness([each], label), default=frozenset())
