@@ -143,7 +143,7 @@ class Reckoner:
 
 
 def is_the_readers(general: Finding, best: Option, tagged: Tagged) -> bool:
-    """The reader judges a sentence or a chain better than anything here does, unless there is something to compute."""
+    """The reader is the better judge of a sentence or a chain, unless there is something to compute."""
     is_its_own = bool(general.lines and (general.links or general.lines[0].source.form != "table"))
     is_computed = best.finding.is_computed or "its band" in best.features
     return is_its_own and tagged.kinds["computed"] < 1 / 2 and not is_computed
