@@ -6,6 +6,7 @@ import zipfile
 from contextlib import suppress
 
 from researcher.core.errors import UnreadableFile
+from researcher.ingest.locked import LOCKED
 from researcher.ingest.readers.decoding import marked_encoding
 
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp")
@@ -58,7 +59,7 @@ def _of_compound_file(data: bytes) -> str | None:
 
     with OleFileIO(io.BytesIO(data)) as file:
         if file.exists("EncryptedPackage"):
-            raise UnreadableFile("it is locked with a password. Save a copy with no password.")
+            raise UnreadableFile(LOCKED)
         return next((kind for stream, kind in _STREAMS.items() if file.exists(stream)), None)
 
 

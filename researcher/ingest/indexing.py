@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -104,6 +105,7 @@ class _Run:
         self._known = collection.store.files()
         self._episode = datetime.now().astimezone().isoformat(timespec="milliseconds")
         self._has_ocr = importlib.util.find_spec("rapidocr") is not None
+        self._circumstances = cache(circumstances)  # it searches the PATH
 
     def go(self, paths: Sequence[Path], exclude: Sequence[str] | None, barred: Sequence[Path]) -> None:
         for path in paths:
@@ -179,12 +181,13 @@ class _Run:
         return False
 
     def _may_need_ocr(self, file: Found) -> bool:
-        return self._has_ocr and may_hold_scans(file.path)
+        return self._has_ocr and may_hold_scans(file.path.suffix.lower())
 
     def _reading(self, file: Found, *, failed: bool = False) -> str:
         """All that the result depends on besides the file."""
         s, ocr = self._settings, self._may_need_ocr(file)
-        optional = f"{' ocr' * ocr}{circumstances(file.path, s.encoding)}{f' {s.read_timeout:g}' * failed}"
+        around = self._circumstances(file.path.suffix.lower(), s.encoding)
+        optional = f"{' ocr' * ocr}{around}{f' {s.read_timeout:g}' * failed}"
         return f"{_READING} {s.chunk_size} {s.chunk_overlap}{optional}"
 
     def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[_Read]]]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
+from researcher.ingest.locked import LOCKED, is_a_locked_opendocument
 
 _USUAL_PLACES = {
     "darwin": "/Applications/LibreOffice.app/Contents/MacOS/soffice",
@@ -51,7 +52,7 @@ def program() -> str | None:
 
 def converted(data: bytes, suffix: str, new: str) -> bytes:
     if _is_locked(data, suffix):
-        raise UnreadableFile("it is locked with a password. Save a copy with no password.")
+        raise UnreadableFile(LOCKED)
     if not (soffice := program()):
         raise UnreadableFile(f"reading its format takes LibreOffice. Install that, or save it as {new}.")
     # With a profile of its own, it neither joins a LibreOffice that is open nor takes the user's settings.
@@ -79,7 +80,7 @@ def _is_locked(data: bytes, suffix: str) -> bool:
     from olefile import OleFileIO, isOleFile
 
     if suffix == ".odp":
-        return b"encryption-data" in limits.open_archive(data).read("META-INF/manifest.xml")
+        return is_a_locked_opendocument(limits.open_archive(data))
     if not isOleFile(data=data):
         return False
     with OleFileIO(io.BytesIO(data)) as file:

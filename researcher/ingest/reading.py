@@ -98,17 +98,16 @@ def usual_mark(path: Path, encoding: str | None = None) -> DecimalMark | None:
         return delimited.usual_mark(data) if _READERS.get(format_of(data, suffix)) == "delimited" else None
 
 
-def may_hold_scans(path: Path) -> bool:
-    return path.suffix.lower() in (".pdf", *PICTURES, *_HOLDERS)
+def may_hold_scans(suffix: str) -> bool:
+    return suffix in (".pdf", *PICTURES, *_HOLDERS)
 
 
-def circumstances(path: Path, encoding: str | None) -> str:
-    """Of the `encoding` setting and the programs installed, what may bear on how this file is read."""
-    suffix = path.suffix.lower()
+def circumstances(suffix: str, encoding: str | None) -> str:
+    """Of the `encoding` setting and the programs installed, what may bear on how such a file is read."""
     bears = {
         f" {encoding}": encoding and suffix in _MAY_BE_UNDECLARED,
         " libreoffice": suffix in (*_CONVERTED, *_HOLDERS, ".xls") and libreoffice.program(),
-        " tesseract": may_hold_scans(path) and shutil.which("tesseract"),
+        " tesseract": may_hold_scans(suffix) and shutil.which("tesseract"),
     }
     return "".join(name for name, does in bears.items() if does)
 

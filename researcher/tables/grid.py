@@ -44,8 +44,10 @@ class Grid:
 
     def holding(self, question: str) -> dict[int, str]:
         """The rows that have a band which holds an amount of the question, each with that amount."""
-        found = holders([row.label for row in self.rows], question) if amounts_in(question) else {}
-        for column in range(1, len(self.columns)) if amounts_in(question) else ():
+        if not amounts_in(question):
+            return {}
+        found = holders([row.label for row in self.rows], question)
+        for column in range(1, len(self.columns)):
             found |= holders([row.cells.get(column, "") for row in self.rows], question)
         return found
 

@@ -198,9 +198,9 @@ def test_without_libreoffice_the_fix_is_named(refusal, monkeypatch, tmp_path):
     message = refusal("a.doc", documents.compound_file({"WordDocument": bytes(64)}))
     assert "takes LibreOffice" in message and ".docx" in message
     assert "password" in refusal("a.doc", documents.compound_file({"WordDocument": bytes(11) + b"\1"}))
-    without = circumstances(tmp_path / "a.doc", None)
+    without = circumstances(".doc", None)
     (tmp_path / "soffice").touch(0o755)
-    assert circumstances(tmp_path / "a.doc", None) != without  # so the next `index` tries it again
+    assert circumstances(".doc", None) != without  # so the next `index` tries it again
 
 
 def test_an_archive(read):

@@ -205,8 +205,8 @@ class Offers:
 
     def _refusal(self, scores: Scores, source: _Source) -> Option:
         chance = scores.chances("operation")["missing"]
-        is_named = chance > 1 / 2 and content_terms(scores.lacking)
-        finding = Finding(why_not=f'No figure was found for "{scores.lacking}".') if is_named else Finding()
+        lacking = scores.lacking if chance > 1 / 2 else ""
+        finding = Finding(why_not=f'No figure was found for "{lacking}".' if content_terms(lacking) else "")
         features = {"missing" if source.table else "missing in prose": log_odds(chance)}
         return Option("refusal", finding, "", features | {"prose": float(not source.table)})
 

@@ -17,8 +17,7 @@ _LONGEST_SHOWN = 30
 
 def warn_of_missing(document: Document, held: Iterable[str], share: float = 0.0) -> None:
     """`held` is the file's text in any pieces. `share` of its words may be missing with no warning."""
-    blocks = (x for section in document.sections for x in (Paragraph(section.heading), *section.blocks))
-    count, total, examples = missing([Paragraph(document.title), *blocks], held, share)
+    count, total, examples = missing([Paragraph(document.title), *headed_blocks(document)], held, share)
     if count:
         document.warnings.append(
             f"some of its text was not read: about {count:,} of its {total:,} different words, such as "
@@ -39,12 +38,16 @@ def missing(kept: Iterable[Block], held: Iterable[str], share: float = 0.0) -> t
 
 
 def warn_of_undecoded(document: Document) -> None:
-    blocks = (x for section in document.sections for x in (Paragraph(section.heading), *section.blocks))
-    if count := sum(text.count("\ufffd") for text in _texts(blocks)):
+    if count := sum(text.count("\ufffd") for text in _texts(headed_blocks(document))):
         document.warnings.append(
             f"{count:,} of its characters could not be decoded. "
             "Save it as UTF-8, or if it declares no encoding, set RESEARCHER_ENCODING."
         )
+
+
+def headed_blocks(document: Document) -> list[Block]:
+    """With each heading as a paragraph."""
+    return [x for section in document.sections for x in (Paragraph(section.heading), *section.blocks)]
 
 
 def _texts(blocks: Iterable[Block]) -> Iterator[str]:

@@ -10,6 +10,7 @@ import xlrd
 from researcher.core.document import Document
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
+from researcher.ingest.locked import LOCKED
 from researcher.ingest.readers.grids.cell_values import Format, shown
 from researcher.ingest.readers.grids.merges import merge
 from researcher.ingest.readers.grids.number_formats import displayed, in_full
@@ -39,7 +40,7 @@ def _sheets(data: bytes, form: Format, remarks: Remarks) -> list[tuple[str, list
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
-            raise UnreadableFile("it is locked with a password. Save a copy with no password.") from error
+            raise UnreadableFile(LOCKED) from error
         raise
     found, hidden = [], []
     for sheet in book:

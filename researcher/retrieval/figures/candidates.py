@@ -123,21 +123,21 @@ def _cells(
     alike = {n: _kinship(wanted, measures, grid.rows[n].label) for n in rows if fits[n]}
     by_label = sorted(alike, key=lambda n: (alike[n] != "the same item", -fits[n], -rows[n]))[:_ROWS]
     stated = math.log(scores.chances("operation")["cell"] + 1e-4)
+    # What is asked beyond a known name, such as "adjusted".
+    beside = min((names[0] - each for each in names[1:]), key=len, default=frozenset())
+    is_an_amount = bool(wanted.also) and not (wanted.has_formula or beside)
     for row in dict.fromkeys([*sorted(rows, key=lambda n: -rows[n])[:_ROWS], *by_label]):
         own = {n: cell for n in columns if (cell := grid.cell(row, n)) and cell.amount}
         dated = {n: x for n, x in own.items() if not years or not x.years or years.intersection(x.years)}
         if not dated:
             continue
-        # With no period named, the latest is meant.
         unlike = {n: _is_of_another_length(x.column, wanted.period) for n, x in dated.items()}
         dated = {n: x for n, x in dated.items() if not unlike[n]} or dated
+        # With no period named, the latest is meant.
         column = max(dated, key=lambda n: (dated[n].years[-1:] if not years else (), columns[n]))
         cell, label = dated[column], label_terms(grid.rows[row].label or grid.rows[row].path)
         said = set(content_terms(f"{cell.name} {table.caption} {table.place}"))
         name = max(names, key=lambda each: likeness([each], label), default=frozenset())
-        # What is asked beyond a known name, such as "adjusted".
-        beside = min((names[0] - each for each in names[1:]), key=len, default=frozenset())
-        is_an_amount = bool(wanted.also) and not (wanted.has_formula or beside)
         yield (
             cell,
             {

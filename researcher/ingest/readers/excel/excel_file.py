@@ -1,39 +1,30 @@
 """Each visible sheet is a section, with its values as last calculated, its charts and its shapes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from researcher.core.document import Document, Table
+from researcher.core.document import Document
 from researcher.ingest.readers.excel.controls import controls
 from researcher.ingest.readers.excel.styles import rich_runs
 from researcher.ingest.readers.excel.workbook import Workbook
 from researcher.ingest.readers.grids.number_formats import displayed, in_full
 from researcher.ingest.readers.grids.sheets import sheet_blocks
-from researcher.ingest.readers.grids.tables import captioned
+from researcher.ingest.readers.grids.workbooks import warn_of_hidden, workbook_document
 from researcher.ingest.readers.office.graphics import Graphics
 from researcher.ingest.readers.office.package import ON, Element, attribute, find
 from researcher.ingest.readers.office.runs import PLAIN, written
-from researcher.ingest.structure.tree import Block, Heading, build_document
+from researcher.ingest.structure.tree import Block
 
 
 def read(data: bytes, name: str) -> Document:
     workbook = Workbook(data, displayed)
     graphics = Graphics(workbook.package, workbook.remarks, workbook.cells_of)
-    blocks: list[Block] = []
+    sheets, drawn = [], {}
     for sheet in workbook.visible:
-        contents = _cells(workbook, sheet)
-        if sum(isinstance(block, Table) for block in contents) == 1:  # the sheet's name is then its title
-            contents = [replace(b, caption="") if isinstance(b, Table) else b for b in contents]
-        contents += (block for shape in _drawn(workbook, sheet) for block in graphics.within(shape))
-        blocks += [Heading(sheet, 1), *captioned(contents, sheet)] if contents else []
+        sheets.append((sheet, _cells(workbook, sheet)))
+        drawn[sheet] = [block for shape in _drawn(workbook, sheet) for block in graphics.within(shape)]
         _add_comments(workbook, sheet)
-    if hidden := [sheet for sheet in workbook.parts if sheet not in workbook.visible]:
-        workbook.remarks.warn(
-            f"its hidden sheets are not read: {', '.join(hidden)}. Unhide any that should be."
-        )
-    document = build_document(blocks, name)
-    document.title = name  # a sheet's name is seldom the workbook's subject
-    return workbook.remarks.added_to(document)
+    warn_of_hidden([sheet for sheet in workbook.parts if sheet not in workbook.visible], workbook.remarks)
+    return workbook.remarks.added_to(workbook_document(sheets, name, drawn))
 
 
 def read_sheets(data: bytes, name: str) -> list[tuple[str, list[Block]]]:

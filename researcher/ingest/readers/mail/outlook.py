@@ -14,9 +14,10 @@ from oxmsg.domain.encodings import encoding_from_codepage
 from oxmsg.domain.model import UnrecognizedCodePageError, UnsupportedEncodingError
 from oxmsg.storage import Storage
 
-from researcher.core.document import Document, Paragraph
+from researcher.core.document import Document
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import reading
+from researcher.ingest.omissions.comparing import headed_blocks
 from researcher.ingest.readers.decoding import decode, decode_markup
 from researcher.ingest.readers.enclosures import Enclosure
 from researcher.ingest.readers.mail.parts import Body, is_ornament, mail_document
@@ -101,8 +102,7 @@ def _recipient(item: _Item) -> str:
 
 def _rich_text(data: bytes) -> Body:
     document = reading.read_bytes(data.rstrip(b"\0"), "body.rtf")
-    blocks = [x for section in document.sections for x in (Paragraph(section.heading), *section.blocks)]
-    return Body(list(blocks), document.notes)
+    return Body(headed_blocks(document), document.notes)
 
 
 def _attachments(files: Iterator[_Item], html: str) -> Iterator[Enclosure]:

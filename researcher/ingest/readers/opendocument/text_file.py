@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from researcher.core.document import Document, Paragraph
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
+from researcher.ingest.locked import LOCKED, is_a_locked_opendocument
 from researcher.ingest.readers.grids.merges import merge
 from researcher.ingest.readers.grids.tables import flattened, make_table
 from researcher.ingest.readers.office.charts import chart_table
@@ -27,8 +28,8 @@ _ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 def read(data: bytes, name: str) -> Document:
     archive, remarks = limits.open_archive(data), Remarks()
-    if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-        raise UnreadableFile("it is locked with a password. Save a copy with no password.")
+    if is_a_locked_opendocument(archive):
+        raise UnreadableFile(LOCKED)
     files = _Files(archive)
     styles, [content] = files.take("styles.xml"), files.take("content.xml")
     if next(content.iter(f"{TEXT}changed-region"), None) is not None:

@@ -10,6 +10,7 @@ from pypdfium2 import PdfDocument, PdfiumError, PdfPage
 from researcher.core.document import Document
 from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
+from researcher.ingest.locked import LOCKED
 from researcher.ingest.readers.formatting import TICKED, UNTICKED
 from researcher.ingest.readers.pdf import ocr
 from researcher.ingest.readers.pdf.annotations import Added, Annotations
@@ -37,7 +38,7 @@ from researcher.ingest.readers.pdf.text_layer import TextLayer
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
 _PARTLY_GARBLED, _GARBLED = 0.03, 0.2  # shares of a page's characters
-_LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+_NEEDS_A_PASSWORD = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 
 def read(data: bytes, name: str) -> Document:
@@ -65,8 +66,8 @@ def _open(data: bytes) -> PdfDocument:
     try:
         return PdfDocument(data)
     except PdfiumError as error:
-        if error.err_code in _LOCKED:
-            raise UnreadableFile("it is locked with a password. Save a copy with no password.") from error
+        if error.err_code in _NEEDS_A_PASSWORD:
+            raise UnreadableFile(LOCKED) from error
         raise
 
 

@@ -5,6 +5,7 @@ from researcher.ingest.readers.office.remarks import Remarks
 from researcher.ingest.readers.office.runs import Run, written
 from researcher.ingest.readers.rtf.tables import Layout, table_blocks
 from researcher.ingest.structure.tree import Block
+from researcher.net.surrogates import mended
 
 Item = str | Block  # a line whose part in the structure is not yet known, or what a table became
 
@@ -23,8 +24,7 @@ class Story:
         self._rows: list[tuple[list[list[Item]], Layout]] = []
 
     def end_paragraph(self, number: str = "", *, ends_cell: bool = False) -> None:
-        text = written(self.runs, self._remarks).strip()
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # pairs come in halves
+        text = mended(written(self.runs, self._remarks).strip())  # pairs come in halves
         number = number if self.printed_number is None else self.printed_number
         items = [*(f"{number} {text}".strip().split("\n") if text else []), *self.asides]
         self.runs, self.asides, self.printed_number = [], [], None
