@@ -16,6 +16,7 @@ from researcher.store.sqlite.folders import SqliteStore
 if TYPE_CHECKING:
     from researcher.models.chat_models import ChatModels
     from researcher.models.encoders import Encoders
+    from researcher.store.sqlite.notebook import Notebook
 
 T = TypeVar("T")
 
@@ -52,9 +53,16 @@ class Resources:
 
         return self._once("history", lambda: SqliteHistory(self.settings.home))
 
+    @property
+    def notebook(self) -> "Notebook":
+        from researcher.store.sqlite.notebook import Notebook
+
+        return self._once("notebook", lambda: Notebook(self.settings.home))
+
     def close(self) -> None:
-        if history := self._built.pop("history", None):
-            cast(History, history).close()
+        for name in ("history", "notebook"):
+            if opened := self._built.pop(name, None):
+                cast("History | Notebook", opened).close()
         self.store.close()
 
     def _once(self, name: str, build: Callable[[], T]) -> T:

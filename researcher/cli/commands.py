@@ -12,6 +12,7 @@ class Command(NamedTuple):
 NOTHING_FOUND, WRONG_USAGE, FAILURE, INTERRUPTED = 1, 2, 3, 130
 QUESTION = "question:question"
 COMMANDS = {
+    "serve": Command("Ask", "page_server:serve", "Open the page in your browser"),
     "ask": Command("Ask", "prompt:ask", "Hold a conversation at a prompt"),
     "each": Command("Ask", "each:each", "A table of answers, a row for each document"),
     "playbook": Command("Ask", "playbook_text:playbook", "Questions for `each`, to copy and edit"),

@@ -46,6 +46,6 @@ class ProgressLine(AbstractContextManager["ProgressLine"]):
         )
         if self._fancy:
             bar = ("━" * (_BAR * event.done // event.total)).ljust(_BAR, "·")
-            print(f"\r\x1b[K{event.task:10}{bar} {count}", end="", file=sys.stderr, flush=True)
+            print(f"\r\x1b[K{event.task:9} {bar} {count}", end="", file=sys.stderr, flush=True)
         else:
             say(f"{event.task}: {count}")

@@ -32,6 +32,9 @@ def remove(
         return
     whole = "".join(f"the collection {name}, " for name in purged.collections)
     out(f"Removed {whole}{counted(len(purged.paths), 'document')} and {counted(purged.runs, 'past run')}.")
+    if purged.notes or purged.corrections:
+        made = counted(purged.notes, "note"), counted(purged.corrections, "correction")
+        out(f"From the page, {' and '.join(made)} went too.")
     if purged.saved_answers:
         out("These saved answers cite what was removed; delete them if you wish:")
         print("\n".join(map(str, purged.saved_answers)))

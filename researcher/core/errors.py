@@ -9,6 +9,10 @@ class UsageError(ResearcherError):
     """The request or a setting is wrong."""
 
 
+class Missing(UsageError):
+    """What was asked for by its id is not there, or no longer."""
+
+
 class StoreError(ResearcherError):
     """Stored data can't be opened or written."""
 

@@ -49,6 +49,7 @@ class Settings:
     offline: bool = False
     history: bool = True
     collection: str | None = None
+    token: str | None = field(default=None, repr=False)  # what a script sends to `research serve`
 
     embed_model: str | None = None
     chunk_size: Annotated[int, Meta(ge=100)] = 1000

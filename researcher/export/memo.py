@@ -8,7 +8,7 @@ from researcher.core.results import Answer
 from researcher.export.blocks import Block, Heading, Quotation, Text, percent, place_of
 
 
-def memo(answer: Answer) -> Iterator[Block]:
+def memo(answer: Answer, day: date) -> Iterator[Block]:
     yield Heading(answer.resolved_question or answer.question, 0)
     how = (
         "in the sources' own words"
@@ -16,7 +16,7 @@ def memo(answer: Answer) -> Iterator[Block]:
         else "by a chat model, and checked against the sources"
     )
     likely = f" It is {percent(answer.confidence)} likely to be right." * (answer.confidence is not None)
-    yield Text(f"Answered on {date.today()}{f', {how}' * bool(answer.sources)}.{likely}", is_aside=True)
+    yield Text(f"Answered on {day}{f', {how}' * bool(answer.sources)}.{likely}", is_aside=True)
     yield Heading("Answer")
     if answer.headline:
         yield Text(answer.headline, is_strong=True)

@@ -13,6 +13,13 @@ _BRIEF = 60  # characters of a clause that has no short value
 _STANDINGS = {"superseded": "no longer in force", "upcoming": "not yet in force", "draft": "a draft"}
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Judged(Answer):
+    """A cell that a person has checked or corrected."""
+
+    verdict: str  # "checked", "corrected: see the side letter"
+
+
 @dataclass(frozen=True, slots=True)
 class ReviewRow:
     name: str
@@ -30,12 +37,17 @@ class Review:
     day: date  # on which it shows what is in force
     columns: Sequence[Column]
     rows: Sequence[ReviewRow]
+    unfinished: int = 0  # rows that are left out
 
     @property
     def key(self) -> list[str]:
         unsure = sum(cell.is_unsure for row in self.rows for cell in row.cells)
+        judged = sum(isinstance(cell, Judged) for row in self.rows for cell in row.cells)
+        checked = f"{judged:,} are marked as checked or corrected" if judged else "nobody has checked them"
         return [
-            f"What was in force on {self.day}. Software filled these cells, and nobody has checked them.",
+            f"What was in force on {self.day}. Software filled these cells, and {checked}.",
+            *[f"Documents left out, since they have not been read yet: {self.unfinished:,}."]
+            * bool(self.unfinished),
             f"Of {len(self.rows) * len(self.columns):,} cells, {unsure:,} are marked unsure, being under "
             f"{percent(SURE)} likely. Read their clauses first.",
             '"Not stated" means that the whole document was read, and no such clause was found.',
@@ -53,11 +65,15 @@ class Review:
         for row in self.rows:
             yield Heading(row.label)
             pairs = list(zip(self.columns, row.cells, strict=True))
-            for column, cell in ((column, cell) for column, cell in pairs if cell.sources):
+            for column, cell in ((column, cell) for column, cell in pairs if not _is_silent(cell)):
                 yield Heading(column.name, 2)
-                yield Text(" – ".join(filter(None, [cell.short, _likely(cell)])), is_strong=True)
+                yield Text(
+                    " – ".join(filter(None, [cell.short, _likely(cell), _verdict(cell)])), is_strong=True
+                )
                 yield from quotations(cell)
-            if silent := [f"{column.name} ({_likely(cell)})" for column, cell in pairs if not cell.sources]:
+            if silent := [
+                f"{x.name} ({_verdict(cell) or _likely(cell)})" for x, cell in pairs if _is_silent(cell)
+            ]:
                 yield Heading("Not stated", 2)
                 yield Text("; ".join(silent))
 
@@ -69,9 +85,18 @@ def shown(cell: Answer) -> str:
         ["amended"] * is_amended
         + [_STANDINGS[x.standing] for x in cell.sources[:1] if x.standing in _STANDINGS]
         + ["unsure"] * cell.is_unsure
+        + [_verdict(cell)] * isinstance(cell, Judged)
     )
     is_too_long = not cell.short and len(cell.value) > _BRIEF
     return ("See the clause" if is_too_long else cell.value) + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _is_silent(cell: Answer) -> bool:
+    return not (cell.sources or cell.short)
+
+
+def _verdict(cell: Answer) -> str:
+    return cell.verdict if isinstance(cell, Judged) else ""
 
 
 def _likely(cell: Answer) -> str:

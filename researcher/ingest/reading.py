@@ -71,12 +71,12 @@ def read_bytes(data: bytes, file_name: str) -> Document:
     return document
 
 
-def render_page(path: Path, page: int) -> bytes:
-    """As a PNG."""
+def render_page(path: Path, page: int, pixels: int | None = None) -> bytes:
+    """A PNG for a model or, given the `pixels` of its longer side, a JPEG. Pages count from 1."""
     kind, data = _readable(path.suffix.lower(), _load(path))
     with _reader(kind) as reader:
-        png: bytes = reader.render(data, page)
-    return png
+        image: bytes = reader.render(data, page, pixels)
+    return image
 
 
 def read_tables(path: Path, encoding: str | None = None) -> list[tuple[str, Table]]:

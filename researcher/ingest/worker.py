@@ -22,12 +22,24 @@ _START = "import sys; sys.path[:] = sys.argv[1:]; from researcher.ingest.worker 
 _WITH_OCR = 5  # a small scan may have many pages, at several seconds each
 
 T = TypeVar("T")
-_Job = int | tuple[str, int, int, Mapping[int, PageReading]]  # a page to render, or `prepare`'s arguments
+
+
+@dataclass(frozen=True, slots=True)
+class _Sheet:
+    page: int
+    pixels: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class _Rendered:
-    png: bytes
+    image: bytes
+
+
+_Job = _Sheet | tuple[str, int, int, Mapping[int, PageReading]]  # or `prepare`'s arguments
+
+
+class TooSlow(UnreadableFile):
+    """The deadline passed, and the process was killed."""
 
 
 class Worker:
@@ -44,15 +56,23 @@ class Worker:
         return self._ask(path, job, Prepared, (1 + size / 1e6) * (_WITH_OCR if may_need_ocr else 1))
 
     def render(self, path: Path, page: int, size: int) -> bytes:
-        return self._ask(path, page, _Rendered, 1 + size / 1e6).png
+        return self._ask(path, _Sheet(page, None), _Rendered, 1 + size / 1e6).image
 
-    def _ask(self, path: Path, job: _Job, shape: type[T], timeouts: float) -> T:
-        process = self._process = self._process or subprocess.Popen(
+    def draw(self, path: Path, page: int, pixels: int) -> bytes:
+        """For a screen, within one `read_timeout`."""
+        return self._ask(path, _Sheet(page, pixels), _Rendered, 1).image
+
+    def start(self) -> "subprocess.Popen[bytes]":
+        self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", "-c", _START, *filter(None, sys.path), str(Path(__file__).parents[2])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
+        return self._process
+
+    def _ask(self, path: Path, job: _Job, shape: type[T], timeouts: float) -> T:
+        process = self.start()
         assert process.stdin and process.stdout
         seconds = self._settings.read_timeout * timeouts
         watchdog = threading.Timer(seconds, process.kill)
@@ -65,7 +85,9 @@ class Worker:
             self.close()
             reply = "it crashed the reader. Open it, and save it again under a new name."
             if not watchdog.is_alive():
-                reply = f"reading it took over {seconds:.0f} s. Split it, or raise RESEARCHER_READ_TIMEOUT."
+                raise TooSlow(
+                    f"reading it took over {seconds:.0f} s. Split it, or raise RESEARCHER_READ_TIMEOUT."
+                ) from None
         finally:
             watchdog.cancel()
         if isinstance(reply, str):
@@ -91,8 +113,8 @@ def serve() -> None:
         path, encoding, job = msgspec.json.decode(line, type=tuple[str, str | None, _Job])
         try:
             with undeclared_as(encoding):
-                if isinstance(job, int):
-                    _send(replies, _Rendered(render_page(Path(path), job)))
+                if isinstance(job, _Sheet):
+                    _send(replies, _Rendered(render_page(Path(path), job.page, job.pixels)))
                 else:
                     _send(replies, prepare(read_document(Path(path), or_pictures=True), *job))
         except UnreadableFile as error:

@@ -1,6 +1,6 @@
 """Reading the entity graph: an entity with its neighbours, and the shortest path between two."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, replace
 
 from researcher.core.evidence import Evidence
@@ -66,6 +66,17 @@ def neighbours(collection: Collection, entity: Entity) -> list[Edge]:
     return _edges(collection, _links(collection, entity.keys))
 
 
+def surroundings(collection: Collection, entity: Entity, most: int) -> tuple[list[Edge], int]:
+    """Up to `most` links, and how many there are. Where few are stated, its documents' mentions are added."""
+    links = _links(collection, entity.keys)
+    if len(links) < most:
+        stated = {end for link in links for end in (link.subject, link.object)} | entity.keys
+        mentions = (link for key in sorted(entity.keys) for link in _mentions(collection, key))
+        links += [link for link in mentions if not {link.subject, link.object} <= stated]
+    distinct = list({link[1:]: link for link in reversed(links)}.values())[::-1]
+    return _edges(collection, distinct[:most]), len(distinct)
+
+
 def shortest_path(collection: Collection, start: Entity, end: Entity) -> list[Edge]:
     """By stated links where they are enough, and else through the documents that mention both."""
     for through_documents in (False, True):
@@ -116,19 +127,20 @@ def _mentions(collection: Collection, key: str) -> list[Link]:
 
 def _edges(collection: Collection, links: list[Link]) -> list[Edge]:
     sources = {e.passage_id: e for e in collection.evidence(link.passage_id for link in links)}
-    mentions = collection.store.entities(keys=[key for link in links for key in (link.subject, link.object)])
+    mentions = defaultdict(list)
+    for mention in collection.store.entities(keys=[key for x in links for key in (x.subject, x.object)]):
+        mentions[mention.key].append(mention)
     edges: dict[tuple[str, str, str, str | None], Edge] = {}
     for link in links:
         source = sources[link.passage_id]
-        subject, object = (_spelling(key, link, mentions) for key in (link.subject, link.object))
+        subject, object = (_spelling(key, link, mentions[key]) for key in (link.subject, link.object))
         sentence = max(split_sentences(source.text), key=lambda s: (subject in s, object in s))
         edge = Edge(subject, link.relation, object, replace(source, text=sentence))
         edges.setdefault((link.subject, link.relation, link.object, source.path), edge)
     return list(edges.values())
 
 
-def _spelling(key: str, link: Link, mentions: list[EntityMention]) -> str:
-    own = [mention for mention in mentions if mention.key == key]
+def _spelling(key: str, link: Link, own: list[EntityMention]) -> str:
     return (
         max(own, key=lambda m: (m.passage_id == link.passage_id, m.kind == "document")).name if own else key
     )

@@ -38,6 +38,15 @@ class ChatModels:
                 self._chosen[name] = self._named(name) if name else self._unnamed()
             return self._chosen[name]
 
+    def offered(self) -> list[str]:
+        """The next choice is made afresh, since the server may have started or gained a model."""
+        with self._lock:
+            self._chosen.clear()
+        try:
+            return self._server.offered()
+        except (Fault, Refused):  # `doctor` says why
+            return []
+
     def _named(self, name: str) -> ChatModel | None:
         try:
             return self._built(name)

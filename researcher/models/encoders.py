@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from researcher.core.call import current_call
 from researcher.core.errors import ModelError
-from researcher.core.events import Reporter
+from researcher.core.events import SILENT, Reporter
 from researcher.core.settings import Settings
 from researcher.models.catalogue import (
     EMBEDDER,
@@ -116,6 +116,11 @@ class Encoders:
             self.fetch(model)
         else:
             self.embedder.embed_query("ready")
+
+    def load_fetched(self) -> None:
+        """Those that every question needs."""
+        if all(map(self.is_ready, (EMBEDDER, RERANKER, READER))):
+            _ = self.general, self.reranker, self.skimmer, self.tagger, self.reader(SILENT)
 
     def is_ready(self, model: EncoderModel) -> bool:
         return self.folder(model).exists()

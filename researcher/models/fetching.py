@@ -7,14 +7,18 @@ import shutil
 import tempfile
 import zlib
 from pathlib import Path
+from typing import Any
 
+from researcher.core.call import current_call
 from researcher.core.errors import ModelError, Refused
-from researcher.core.events import Reporter
+from researcher.core.events import Progress, Reporter
 from researcher.models.catalogue import EncoderModel
 from researcher.models.encoder import GRAPH_FILE, TOKENIZER_FILE, gpu_providers
 from researcher.net.door import Door
 from researcher.net.faults import Fault, as_faults
 from researcher.net.proxies import proxy_for
+
+_MEGABYTE = 10**6
 
 
 def fetch(model: EncoderModel, folder: Path, door: Door, report: Reporter) -> None:
@@ -71,6 +75,29 @@ def _build(model: EncoderModel, scratch: Path) -> Path:
     return built
 
 
+def _progress_of(model: EncoderModel) -> Any:
+    """The hub reports to a progress bar. This one tells the caller, in megabytes."""
+    from tqdm import tqdm
+
+    call, bars = current_call(), []
+
+    class Told(tqdm):  # type: ignore[misc]
+        n: int
+
+        def __init__(self, *, total: int | None = None, initial: int = 0, **_: object) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+            bars.append(self)
+
+        def update(self, n: int = 1) -> None:
+            before, self.n = self.n, self.n + n
+            if self is bars[0] and self.total and self.n // _MEGABYTE > before // _MEGABYTE:
+                call.check()
+                done, total = self.n // _MEGABYTE, self.total // _MEGABYTE
+                call.report.emit(Progress(f"Fetching the {model.purpose} (MB)", done, total))
+
+    return Told
+
+
 def download(model: EncoderModel, name: str, scratch: Path) -> Path:
     from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import disable_progress_bars
@@ -81,8 +108,16 @@ def download(model: EncoderModel, name: str, scratch: Path) -> Path:
     disable_progress_bars()
     try:
         with as_faults(proxy_for(constants.ENDPOINT)):
-            repository, revision = model.repository, model.revision
-            return Path(hf_hub_download(repository, name, revision=revision, local_dir=scratch, token=False))
+            return Path(
+                hf_hub_download(
+                    model.repository,
+                    name,
+                    revision=model.revision,
+                    local_dir=scratch,
+                    token=False,
+                    tqdm_class=_progress_of(model),
+                )
+            )
     except Fault as fault:
         cause = f"which {fault}" if fault.kind != "unreadable" else f"with {type(fault.__cause__).__name__}"
         raise ModelError(

@@ -1,7 +1,7 @@
 """An Ollama server: where it is, what it has installed, and which of those run on it."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -81,11 +81,10 @@ class Ollama(ModelServer):
     def choose(self, name: str | None) -> tuple[str, int] | None:
         if name:
             return self._chosen(name, self.card(name, "completion"))
-        local = [each for each in self._installed() if not (each.remote_host or has_cloud_tag(each.name))]
-        for each in sorted(local, key=_unsuitability):
-            if not (card := self._show(each.name)).remote_host and "completion" in card.capabilities:
-                return self._chosen(each.name.removesuffix(":latest"), card)
-        return None
+        return next((self._chosen(*each) for each in self._for_chat()), None)
+
+    def offered(self) -> list[str]:
+        return [name for name, _ in self._for_chat()]
 
     def reply(self, request: ChatRequest, deadline: Deadline) -> Generator[str | Ending]:
         from researcher.models.ollama_chat import reply
@@ -95,6 +94,13 @@ class Ollama(ModelServer):
         # gpt-oss can't be told not to think, only how hard.
         think = "low" if (card.model_info or {}).get("general.architecture") == "gptoss" else False
         return reply(self.url, request, self._window(card, request.thinking_tokens), think, deadline)
+
+    def _for_chat(self) -> Iterator[tuple[str, Card]]:
+        """The most suitable first."""
+        local = [each for each in self._installed() if not (each.remote_host or has_cloud_tag(each.name))]
+        for each in sorted(local, key=_unsuitability):
+            if not (card := self._show(each.name)).remote_host and "completion" in card.capabilities:
+                yield each.name.removesuffix(":latest"), card
 
     def _chosen(self, name: str, card: Card) -> tuple[str, int]:
         self._cards[name] = card

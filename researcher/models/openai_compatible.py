@@ -56,18 +56,23 @@ class OpenAiCompatible(ModelServer):
     def choose(self, name: str | None) -> tuple[str, int] | None:
         if name and has_cloud_tag(name):
             raise cloud_error(name)
-        served = self._look_up("/models", _Listing, headers=self._headers).data or []
+        served = self._served()
         fitting = [each for each in served if full_name(each.id) == full_name(name or USUAL_MODEL)]
         if name and not fitting:
             raise self.missing(name)
-        # The protocol doesn't say what a model is for, so its name is all there is to go by.
-        fitting += [each for each in served if "embed" not in each.id.lower() and not has_cloud_tag(each.id)]
+        fitting += [each for each in served if _is_for_chat(each.id)]
         if not fitting:
             return None
         window = min(filter(None, (self._settings.context_tokens, fitting[0].max_model_len)))
         name = name or fitting[0].id
         self._windows[name] = fitting[0].max_model_len
         return name, window
+
+    def offered(self) -> list[str]:
+        return [each.id for each in self._served() if _is_for_chat(each.id)]
+
+    def _served(self) -> list[_Served]:
+        return self._look_up("/models", _Listing, headers=self._headers).data or []
 
     def reply(self, request: ChatRequest, deadline: Deadline) -> Generator[str | Thought | Ending]:
         from researcher.net.http import post_for_lines
@@ -155,3 +160,8 @@ def _said(delta: dict[str, Any]) -> Iterable[str | Thought]:
     content = delta.get("content") or []
     for part in content if isinstance(content, list) else [{"text": content}]:
         yield Thought() if "thinking" in part else str(part.get("text") or "")
+
+
+def _is_for_chat(name: str) -> bool:
+    """The protocol doesn't say what a model is for, so its name is all there is to go by."""
+    return "embed" not in name.lower() and not has_cloud_tag(name)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from researcher.answer.cells import Asked, Row
 from researcher.answer.synthesis import Answerer
@@ -12,7 +13,7 @@ from researcher.core.call import current_call
 from researcher.core.errors import UsageError
 from researcher.core.events import Progress, Reporter
 from researcher.core.globs import matches
-from researcher.core.playbook import Playbook
+from researcher.core.playbook import Column, Playbook
 from researcher.core.recorder import Recorder
 from researcher.core.requests import Options
 from researcher.core.results import Answer, Draft
@@ -21,7 +22,7 @@ from researcher.graph.caveats import caveats
 from researcher.resources import Resources
 from researcher.retrieval.per_document import documents_in
 from researcher.retrieval.timeline import Timeline
-from researcher.service.exporting import TABLE_FORMATS, checked_target, save_review
+from researcher.service.exporting import TABLE_FORMATS, checked_target, review_file, save
 from researcher.store.collection import Collection
 from researcher.store.records import StoredDocument
 
@@ -32,13 +33,31 @@ _RELATIONS = {  # of the later document, and of the earlier
 }
 
 
+class Filled(NamedTuple):
+    collection: Collection
+    document: StoredDocument
+    column: Column
+    answer: Answer
+    row: ReviewRow | None  # with a document's last cell
+
+
 def answer_each(
     resources: Resources, playbook: Playbook, options: Options, out: Path | None, report: Reporter
 ) -> Iterator[Answer]:
+    if out:
+        checked_target(resources.library(), out, TABLE_FORMATS)
+    rows = []
+    for cell in fill(resources, playbook, options, report):
+        yield cell.answer
+        rows += [cell.row] if out and cell.row else []
+    if out:
+        review = Review(playbook.title or "Review", options.as_of or date.today(), playbook.columns, rows)
+        save(out, review_file(review, out.suffix.lower()))
+
+
+def fill(resources: Resources, playbook: Playbook, options: Options, report: Reporter) -> Iterator[Filled]:
     """Row by row. A playbook's cells are quoted unless a model is named, since there are so many."""
     library, is_table = resources.library(), bool(playbook.title)
-    if out:
-        checked_target(library, out, TABLE_FORMATS)
     collections = library.for_question(options.collections, report)
     documents = documents_in(collections, options.within)
     for warning in caveats(library, collections, Draft(status="not_found")):
@@ -52,7 +71,7 @@ def answer_each(
         raise UsageError(f"there are no documents to ask. {fix}")
     is_quoted = options.quotes or (is_table and not options.model)
     model = None if is_quoted else resources.chat_models.get("fast", options.model)
-    run, today, rows = uuid.uuid4().hex[:10], options.as_of or date.today(), []
+    run = uuid.uuid4().hex[:10]
     asked = [Asked.of(resources.encoders, column, options.as_of) for column in playbook.columns]
     for done, (collection, document) in enumerate(documents):
         first = tuple(collection.evidence(document.passage_ids[:1]))
@@ -77,14 +96,13 @@ def answer_each(
                     answer, column=column.name if is_table else None, warnings=warnings, usage=recorder.usage
                 )
             )
-            yield answers[-1]
+            whole = None
+            if n == len(asked):
+                name = f"{collection.name}: {document.file}" if len(collections) > 1 else document.file
+                whole = ReviewRow(name, (*relations(collection, document, options.within), *stale), answers)
+            yield Filled(collection, document, column, answers[-1], whole)
         for warning in stale:
             report.warn(warning)
-        if out:
-            name = f"{collection.name}: {document.file}" if len(collections) > 1 else document.file
-            rows.append(ReviewRow(name, (*_relations(collection, document, options.within), *stale), answers))
-    if out:
-        save_review(Review(playbook.title or "Review", today, playbook.columns, rows), out)
 
 
 def _answer(run: str, question: str, draft: Draft, file: str) -> Answer:
@@ -106,7 +124,7 @@ def _answer(run: str, question: str, draft: Draft, file: str) -> Answer:
     )
 
 
-def _relations(collection: Collection, document: StoredDocument, within: Sequence[str]) -> Iterator[str]:
+def relations(collection: Collection, document: StoredDocument, within: Sequence[str]) -> Iterator[str]:
     for each in (x for x in collection.catalogue.lineage if x.relation in _RELATIONS):
         if document.id in (each.later, each.earlier):
             other = collection.documents[each.later + each.earlier - document.id]

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 from researcher.core.errors import StoreError, UsageError
@@ -30,36 +31,34 @@ def checked_target(library: Library, file: Path, formats: Sequence[str]) -> None
         raise UsageError(f"{file.name} is one of your indexed documents. Give --out another name.")
 
 
-def save_review(review: Review, file: Path) -> None:
-    suffix = file.suffix.lower()
+def review_file(review: Review, suffix: str) -> bytes:
     if suffix == ".xlsx":
         from researcher.export.workbook import workbook
 
-        _write(file, workbook(review))
-    elif suffix == ".csv":
+        return workbook(review)
+    if suffix == ".csv":
         from researcher.export.delimited import review_csv
 
-        _write(file, review_csv(review).encode("utf-8-sig", "replace"))  # without the mark, Excel guesses
-    else:
-        _write(file, _rendered(list(review.blocks()), suffix))
+        return review_csv(review).encode("utf-8-sig", "replace")  # without the mark, Excel guesses
+    return page_file(list(review.blocks()), suffix)
 
 
-def save_memo(answer: Answer, file: Path) -> None:
+def memo_file(answers: Sequence[tuple[date, Answer]], suffix: str) -> bytes:
+    """Each answer comes with its day."""
     from researcher.export.memo import memo
 
-    _write(file, _rendered(list(memo(answer)), file.suffix.lower()))
+    return page_file([block for day, answer in answers for block in memo(answer, day)], suffix)
 
 
-def save_calendar(insights: Sequence[Insight], file: Path) -> None:
+def calendar_file(insights: Sequence[Insight]) -> bytes:
     from researcher.export.calendar_file import Entry, calendar
 
-    entries = [
-        Entry(x.date, x.summary, x.working, x.sources) for x in insights if x.kind == "upcoming" and x.date
-    ]
-    _write(file, calendar(entries))
+    return calendar(
+        [Entry(x.date, x.summary, x.working, x.sources) for x in insights if x.kind == "upcoming" and x.date]
+    )
 
 
-def _rendered(blocks: Sequence[Block], suffix: str) -> bytes:
+def page_file(blocks: Sequence[Block], suffix: str) -> bytes:
     if suffix == ".docx":
         from researcher.export.word import word_file
 
@@ -69,7 +68,7 @@ def _rendered(blocks: Sequence[Block], suffix: str) -> bytes:
     return (html if suffix == ".html" else markdown)(blocks).encode(errors="replace")
 
 
-def _write(file: Path, data: bytes) -> None:
+def save(file: Path, data: bytes) -> None:
     try:
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=".") as scratch:
             (whole := Path(scratch, "file")).touch(mode=0o600)

@@ -44,18 +44,23 @@ def chosen(
     if playbook is not None:
         return _named(call, playbook)
     if questions is not None:
-        return _in_file(call, questions) if isinstance(questions, str | Path) else _of_questions(questions)
+        return _in_file(call, questions) if isinstance(questions, str | Path) else of_questions(questions)
     question = checked_question(question or "")
     return Playbook("", (Column(question, question),))
 
 
+def ours(name: str) -> Playbook:
+    if (known := name.lower()) not in (texts := shelf().playbooks):
+        raise UsageError(f"there is no playbook named {name}. Give {' or '.join(texts)}.")
+    return _from_toml(texts[known], known)
+
+
 def _named(call: Call, name: str | Path) -> Playbook:
-    ours = shelf().playbooks
-    if (known := str(name).lower()) in ours:
-        return _from_toml(ours[known], known)
+    if str(name).lower() in (texts := shelf().playbooks):
+        return ours(str(name))
     if not call.locate(name).exists():
         raise UsageError(
-            f"there is no playbook named {name}. Give {' or '.join(ours)}, or the path of a file."
+            f"there is no playbook named {name}. Give {' or '.join(texts)}, or the path of a file."
         )
     return _in_file(call, name)
 
@@ -76,14 +81,14 @@ def _in_file(call: Call, file: str | Path) -> Playbook:
         raise UsageError(f"{file} is not plain text. Save it as text, with a question a line.") from None
     if Path(file).suffix.lower() == ".toml" or re.search(r"(?m)^\s*\[+columns?\]", text):
         return _from_toml(text, str(file))
-    return _of_questions(text.splitlines(), str(file))
+    return of_questions(text.splitlines(), str(file))
 
 
-def _of_questions(lines: Iterable[str], source: str = "the list") -> Playbook:
+def of_questions(lines: Iterable[str], source: str = "the list") -> Playbook:
     """A blank line, a # comment and the number or bullet of a list are passed over."""
     kept = (_LIST_MARK.sub("", line.strip()) for line in lines if not line.lstrip().startswith("#"))
     questions = dict.fromkeys(checked_question(line) for line in kept if any(map(str.isalnum, line)))
-    return _checked(Playbook("Review", tuple(Column(each, each) for each in questions)), source)
+    return checked_playbook(Playbook("Review", tuple(Column(each, each) for each in questions)), source)
 
 
 def _from_toml(text: str, source: str) -> Playbook:
@@ -101,7 +106,7 @@ def _from_toml(text: str, source: str) -> Playbook:
     if not isinstance(columns := read.get("columns", {}), dict):
         raise UsageError(f"the columns of {source} are not a table. {_EXAMPLE}")
     own = tuple(_column(name, value, source) for name, value in columns.items())
-    return _checked(Playbook(str(read.get("title") or "Review"), own), source)
+    return checked_playbook(Playbook(str(read.get("title") or "Review"), own), source)
 
 
 def _column(name: str, value: object, source: str) -> Column:
@@ -117,7 +122,7 @@ def _column(name: str, value: object, source: str) -> Column:
     return Column(" ".join(name.split()) or question, question, None if kind is None else str(kind))
 
 
-def _checked(playbook: Playbook, source: str) -> Playbook:
+def checked_playbook(playbook: Playbook, source: str) -> Playbook:
     if not playbook.columns:
         raise UsageError(
             f"{source} has no questions. Write one a line, or see `research playbook contracts`."

@@ -1,4 +1,4 @@
-"""The one way in, for the command line, the MCP server and the Python API.
+"""The one way in, for the command line, the servers and the Python API.
 
 Each use case imports what it needs when it first runs, so that a command starts quickly.
 """
@@ -9,9 +9,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from researcher.privacy.guard.listing import Term
     from researcher.privacy.guard.private_spans import Guard
     from researcher.service.accounting import Totals
+    from researcher.service.desk.parts import Desk
     from researcher.service.diagnosis import Diagnosis
     from researcher.service.docs_scope import DocsScope
     from researcher.service.entity_lookup import EntityView
@@ -104,6 +106,8 @@ class Service:
         """Calls that still run are cancelled first."""
         with self._calls.drained():
             self._built_engine = None
+            if desk := vars(self).pop("desk", None):
+                desk.close()
             self._resources.close()
 
     def __enter__(self) -> Self:
@@ -112,12 +116,28 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def serving(self, call: Call) -> AbstractContextManager[None]:
+        """The `desk` is used inside this."""
+        return self._calls.serving(call)
+
+    @cached_property
+    def desk(self) -> Desk:
+        from researcher.service.desk.parts import Desk
+
+        return Desk(self._resources)
+
     # Asking
 
     @_use_case
     def ask(self, call: Call, question: str, **asked: Unpack[Asking]) -> Answer:
         options, question = checked_options(**asked), checked_question(question)
         return self._engine().ask(question, options, call.report.listener, call.confirm)
+
+    @_use_case
+    def warm_up(self, call: Call) -> None:
+        """Load now what the first question would wait for, if it is on this machine."""
+        self._engine()
+        self._resources.encoders.load_fetched()
 
     @_use_case
     def resume(self, call: Call, run: str) -> Answer:
@@ -222,10 +242,10 @@ class Service:
 
     @_use_case
     def save_memo(self, call: Call, answer: Answer, file: str | Path) -> None:
-        from researcher.service.exporting import save_memo
+        from researcher.service.exporting import memo_file, save
 
         self.check_memo(call, file)
-        save_memo(answer, call.locate(file))
+        save(call.locate(file), memo_file([(date.today(), answer)], Path(file).suffix.lower()))
 
     # Documents
 
@@ -339,7 +359,7 @@ class Service:
         """`out` gets the dates ahead, as a calendar."""
         from researcher.knowledge.insights import find_insights
         from researcher.service.dates_ahead import dates_ahead
-        from researcher.service.exporting import CALENDAR_FORMATS, checked_target, save_calendar
+        from researcher.service.exporting import CALENDAR_FORMATS, calendar_file, checked_target, save
 
         chosen, today, found = self._in_play(collections), checked_date(as_of) or date.today(), []
         if out:
@@ -349,7 +369,7 @@ class Service:
                 each, today, list(dates_ahead(self._resources.encoders, each, today, call.report))
             )
         if out:
-            save_calendar(found, call.locate(out))
+            save(call.locate(out), calendar_file(found))
         return found
 
     # Past runs

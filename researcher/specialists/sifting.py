@@ -10,13 +10,11 @@ from typing import NamedTuple
 from researcher.answer.cells import Asked, Row
 from researcher.answer.synthesis import Answerer
 from researcher.clauses.documents import is_in_english
-from researcher.clauses.periods import Period
+from researcher.clauses.measures import Measure, measure_of
 from researcher.clauses.topics import OfOne, Topic
 from researcher.core.events import Progress
 from researcher.core.evidence import Coverage, Evidence
 from researcher.core.results import SURE, Draft
-from researcher.language.dates import find_periods
-from researcher.language.quantities import find_quantities
 from researcher.language.questions import Question
 from researcher.language.words import content_terms
 from researcher.models.entailment import Entailer
@@ -39,14 +37,6 @@ class _Cell(NamedTuple):
     @property
     def is_unsure(self) -> bool:
         return (self.draft.confidence or 0) < SURE
-
-
-class _Measure(NamedTuple):
-    """A date, a length of time or an amount. Only two with the same unit compare."""
-
-    unit: str
-    low: float
-    high: float
 
 
 def sifted(
@@ -115,7 +105,7 @@ def _chosen(topic: Topic, cells: Sequence[_Cell], today: date) -> tuple[list[_Ce
         return list(cells), []
     if topic.form == "which":
         return [cell for cell in cells if (cell.draft.short == "Yes") != topic.is_opposite], []
-    wanted = _measure(topic.value, today)
+    wanted = measure_of(topic.value, today)
     if topic.form in ("is", "isnt") and not wanted:
         asked, told = (
             [set(content_terms(each)) for each in _alternatives(topic)],
@@ -127,7 +117,7 @@ def _chosen(topic: Topic, cells: Sequence[_Cell], today: date) -> tuple[list[_Ce
             if any(each <= set(content_terms(x.draft.short or "")) for each in asked) == (topic.form == "is")
         ]
         return chosen, [cell for cell in cells if not cell.draft.short]
-    measured = [(cell, own) for cell in cells if (own := _measure(cell.draft.short or "", today))]
+    measured = [(cell, own) for cell in cells if (own := measure_of(cell.draft.short or "", today))]
     units = [own.unit for _, own in measured]
     unit = wanted.unit if wanted else max(units, key=units.count, default="")
     # A bare number is taken to be in whatever currency the contract uses.
@@ -140,22 +130,12 @@ def _chosen(topic: Topic, cells: Sequence[_Cell], today: date) -> tuple[list[_Ce
     return [cell for cell, own in measured if own.low == extreme], untold
 
 
-_TESTS: dict[str, Callable[[_Measure, _Measure], bool]] = {
+_TESTS: dict[str, Callable[[Measure, Measure], bool]] = {
     "is": lambda own, wanted: wanted.low <= own.low <= wanted.high,
     "isnt": lambda own, wanted: not wanted.low <= own.low <= wanted.high,
     "above": lambda own, wanted: own.low > wanted.high,
     "below": lambda own, wanted: own.low < wanted.low,
 }
-
-
-def _measure(text: str, today: date) -> _Measure | None:
-    if period := Period.in_text(text):
-        return _Measure("length", period.about, period.about)
-    if amounts := [each for each in find_quantities(text) if each.kind in ("amount", "percentage")]:
-        return _Measure(amounts[0].unit, float(amounts[0].value), float(amounts[0].value))
-    if dated := [each for each in find_periods(text, today) if each.precision != "yearless"]:
-        return _Measure("day", dated[0].first.toordinal(), dated[0].last.toordinal())
-    return next((_Measure("", float(x.value), float(x.value)) for x in find_quantities(text)), None)
 
 
 def _item(cell: _Cell, topic: Topic) -> Evidence:

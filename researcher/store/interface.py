@@ -4,7 +4,7 @@ A store is safe to share between threads and processes. Readers wait neither for
 another, and see a document whole or not at all. An id that is gone is left out of a result.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -31,6 +31,7 @@ from researcher.store.records import (
     Update,
     Version,
 )
+from researcher.store.traces import Traces
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -72,6 +73,9 @@ class CollectionReader(Protocol):
 
     def links(self, *, keys: Sequence[str] = (), relation: str | None = None) -> list[Link]:
         """Those from or to the keys, or else all of one relation."""
+
+    def best_linked(self, limit: int) -> list[EntityMention]:
+        """One mention of each of the entities with the most links, the most first."""
 
     def files(self, paths: Sequence[str] | None = None) -> dict[str, FileRecord]: ...
 
@@ -155,6 +159,12 @@ class History(Protocol):
 
     def threads(self) -> list[Thread]: ...
 
+    def openings(self) -> dict[str, str]:
+        """The first question of each thread."""
+
+    def turns(self, thread: str) -> list[StoredRun]:
+        """The earliest first. A thread that is named after a run begins with that run."""
+
     def note_turn(self, name: str, at: str, question: str) -> None:
         """Also drops the thread's earlier checkpoints, since the latest holds all that is needed."""
 
@@ -162,11 +172,8 @@ class History(Protocol):
 
     def delete_thread(self, name: str) -> None: ...
 
-    def purge(self, paths: Set[str], names: Set[tuple[str, str]], ids: Set[tuple[str, int]]) -> int:
-        """Delete the runs that hold or name these files, with their threads and checkpoints, and count them.
-
-        Each of `names` is a collection and a file, and each of `ids` a collection and a document.
-        """
+    def purge(self, traces: Traces) -> int:
+        """Delete and count the runs that hold or name these files. Their threads and checkpoints go too."""
 
     def close(self) -> None: ...
 

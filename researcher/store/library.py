@@ -12,9 +12,18 @@ from researcher.core.events import SILENT, Reporter
 from researcher.core.settings import Settings
 from researcher.store.collection import Collection
 from researcher.store.interface import Store
+from researcher.store.notebook import PAGE_DATA
 from researcher.store.origins import Origins
 
 _NAME = re.compile(r"\w[\w .+&@-]{0,79}(?<![ .])")
+
+
+def checked_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise UsageError(
+            f"{name!r} can't name a collection. Use up to 80 letters, digits, dots, dashes and spaces."
+        )
+    return name
 
 
 def waiting_note(name: str, report: Reporter) -> Callable[[], None]:
@@ -83,11 +92,7 @@ class Library:
 
     def create(self, name: str) -> Collection:
         """Or open it, if it is there."""
-        if not _NAME.fullmatch(name):
-            raise UsageError(
-                f"{name!r} can't name a collection. Use up to 80 letters, digits, dots, dashes and spaces."
-            )
-        return self._at(name)
+        return self._at(checked_name(name))
 
     def has_web_cache(self) -> bool:
         return self._store.has_web_cache()
@@ -115,7 +120,8 @@ class Library:
         """The folders that it never takes in: our own stores, and what another collection keeps apart."""
         others = [self.origins(name) for name in self.names() if name != collection.name]
         apart = [root for each in others if each.apart for root in each.roots]
-        return [*(self._settings.home / name for name in ("collections", "web_cache", "history")), *apart]
+        ours = ("collections", "web_cache", "history", PAGE_DATA)
+        return [*(self._settings.home / name for name in ours), *apart]
 
     def name_for(self, folder: Path, reserved: Sequence[str] = ()) -> str:
         """The folder's name, with its parents' in front until no other folder's collection has it."""

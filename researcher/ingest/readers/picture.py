@@ -11,7 +11,7 @@ from researcher.core.errors import UnreadableFile
 from researcher.ingest import limits
 from researcher.ingest.readers.pdf import ocr
 from researcher.ingest.readers.pdf.layout import Sheet, reading_order
-from researcher.ingest.readers.pdf.pages import RENDERED, UNSURE, Page, document_of, png
+from researcher.ingest.readers.pdf.pages import RENDERED, UNSURE, Page, document_of, jpeg, png
 
 PIXELS = 150_000_000  # on one page; A3 at 600 dots an inch has 70 million
 _GLANCE = 700  # pixels along the longer side, at which small print still shows as lines
@@ -31,10 +31,10 @@ def read(data: bytes, name: str) -> Document:
     return document
 
 
-def render(data: bytes, page: int) -> bytes:
-    """A PNG. Pages count from 1."""
+def render(data: bytes, page: int, pixels: int | None = None) -> bytes:
+    """See `reading.render_page`."""
     with _open(data) as file:
-        return png(_shown(file, page, RENDERED))
+        return (jpeg if pixels else png)(_shown(file, page, pixels or RENDERED))
 
 
 def _open(data: bytes) -> Image.Image:

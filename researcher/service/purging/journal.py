@@ -17,7 +17,7 @@ class Plan:
     whole: list[str] = field(default_factory=list)  # collections
     places: dict[str, list[str]] = field(default_factory=dict)  # files and folders, by collection
     documents: list[str] = field(default_factory=list)  # their paths, as the user is told
-    # What the history knows them by: see `History.purge`.
+    # What the history knows them by: see `Traces`.
     paths: set[str] = field(default_factory=set)
     names: set[tuple[str, str]] = field(default_factory=set)
     ids: set[tuple[str, int]] = field(default_factory=set)

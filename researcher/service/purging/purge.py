@@ -10,6 +10,9 @@ from researcher.resources import Resources
 from researcher.service.purging import Removal
 from researcher.service.purging.journal import Journal, Plan
 from researcher.service.saved_answers import saved_answers_citing
+from researcher.store.notebook import PAGE_DATA
+from researcher.store.traces import Traces
+from researcher.store.uploads import Uploads
 
 
 def purge(resources: Resources, target: str, collection: str, call: Call) -> Removal:
@@ -57,10 +60,24 @@ def _carried_out(resources: Resources, journal: Journal, plan: Plan, report: Rep
         for kept in library.kept_damaged(name):
             kept.unlink()
             report.warn(f"{kept} was deleted too, since it may have held what was removed.")
+    notes, corrections = _purged_from_the_page(resources, plan, report)
     try:
-        runs = resources.history.purge(plan.paths, plan.names, plan.ids)
+        runs = resources.history.purge(Traces(plan.paths, plan.names, plan.ids))
     except DamagedStore as error:
         report.warn(f"past runs may still hold what was removed, since {error}")
     journal.end()
     saved = saved_answers_citing(resources.settings.home, [file for _, file in plan.names])
-    return Removal(tuple(whole), tuple(plan.documents), runs, tuple(saved))
+    return Removal(tuple(whole), tuple(plan.documents), runs, tuple(saved), notes, corrections)
+
+
+def _purged_from_the_page(resources: Resources, plan: Plan, report: Reporter) -> tuple[int, int]:
+    """A person made these, so they stay for as long as another collection has their document."""
+    if not (resources.settings.home / PAGE_DATA).exists():
+        return 0, 0
+    held = {document.path for each in resources.library().own() for document in each.documents.values()}
+    Uploads(resources.settings.home).purge(plan.paths, plan.whole, spared=held)
+    try:
+        return resources.notebook.purge(Traces(plan.paths - held, plan.names, plan.ids), plan.whole)
+    except DamagedStore as error:
+        report.warn(f"notes and tables may still hold what was removed, since {error}")
+        return 0, 0

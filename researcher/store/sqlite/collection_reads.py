@@ -124,6 +124,14 @@ class SqliteReader:
         sql = f"SELECT * FROM entity_links WHERE subject {AMONG} OR object {AMONG} OR relation = ?"
         return [Link(*row) for row in self.db.rows(sql, [listed(keys), listed(keys), relation])]
 
+    def best_linked(self, limit: int) -> list[EntityMention]:
+        sql = """SELECT min(passage_id), key, name, kind FROM entity_mentions JOIN (
+                     SELECT key, count(*) AS links FROM (
+                         SELECT subject AS key FROM entity_links UNION ALL SELECT object FROM entity_links)
+                     GROUP BY key ORDER BY links DESC, key LIMIT ?) USING (key)
+                 GROUP BY key ORDER BY links DESC, key"""
+        return [EntityMention(*row) for row in self.db.rows(sql, [limit])]
+
     def files(self, paths: Sequence[str] | None = None) -> dict[str, FileRecord]:
         where, parameters = _where("path", paths)
         return {

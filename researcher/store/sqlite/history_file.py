@@ -1,7 +1,7 @@
 """Past runs, conversations and paused research, in one database."""
 
 import threading
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from researcher.store.interface import DEEP, THREAD
 from researcher.store.records import Thread
 from researcher.store.sqlite.database import Database
 from researcher.store.sqlite.faults import explained
+from researcher.store.traces import Traces
 
 if TYPE_CHECKING:
     from researcher.store.sqlite.checkpoints import Checkpoints
@@ -81,6 +82,15 @@ class SqliteHistory:
     def threads(self) -> list[Thread]:
         return [Thread(*row) for row in self._db.rows("SELECT * FROM threads ORDER BY at DESC")]
 
+    def openings(self) -> dict[str, str]:
+        sql = """SELECT thread, json_extract(record, '$.answer.question') FROM runs
+                 WHERE rowid IN (SELECT min(rowid) FROM runs WHERE thread NOT NULL GROUP BY thread)"""
+        return dict(self._db.rows(sql))
+
+    def turns(self, thread: str) -> list[StoredRun]:
+        rows = self._db.rows("SELECT record FROM runs WHERE ? IN (thread, id) ORDER BY rowid", [thread])
+        return [self._decoded(record) for (record,) in rows]
+
     def note_turn(self, name: str, at: str, question: str) -> None:
         upsert = """INSERT INTO threads VALUES (?1, ?2, 1, ?3)
                     ON CONFLICT (name) DO UPDATE SET at = ?2, turns = turns + 1, question = ?3"""
@@ -103,25 +113,19 @@ class SqliteHistory:
         self._db.many("DELETE FROM runs WHERE thread = ?", [(name,)])
         self._db.scrub()
 
-    def purge(self, paths: Set[str], names: Set[tuple[str, str]], ids: Set[tuple[str, int]]) -> int:
-        files = {file for _, file in names}
+    def purge(self, traces: Traces) -> int:
         # On Windows a path has backslashes, and a file's name has none.
-        ends = {form for file in files for form in (f"/{file}", f"/{file}".replace("/", "\\"))}
+        ends = {form for _, file in traces.names for form in (f"/{file}", f"/{file}".replace("/", "\\"))}
         with self._db.transaction():
             doomed, checkpoints = set(), set()
             for run in self.runs():
-                answer = run.answer
-                cites = any(
-                    s.path in paths or (s.collection, s.file) in names or (s.collection, s.document_id) in ids
-                    for s in (*answer.sources, *answer.closest)
-                )
-                if cites or any(f" {file}" in f" {warning}" for warning in answer.warnings for file in files):
+                if traces.are_in(answer := run.answer):
                     doomed.add(answer.run)
                     checkpoints |= {DEEP + answer.run, THREAD + (run.options.thread or answer.run)}
             for table in self._checkpoint_tables():
                 column = "value" if table == "writes" else "checkpoint"
                 for id, data in self._db.rows(f"SELECT thread_id, {column} FROM {table}"):
-                    if any(text.encode() in data for text in (*paths, *ends)):
+                    if any(text.encode() in data for text in (*traces.paths, *ends)):
                         checkpoints.add(id)
                         doomed |= {id.removeprefix(DEEP)} if id.startswith(DEEP) else set()
             for id in checkpoints:

@@ -110,6 +110,13 @@ def png(picture: "Image") -> bytes:
     return data.getvalue()
 
 
+def jpeg(picture: "Image") -> bytes:
+    """For a screen. A PNG of a scan takes a second to make."""
+    data = io.BytesIO()
+    picture.convert("RGB").save(data, "JPEG", quality=88, subsampling=0)
+    return data.getvalue()
+
+
 def _mark_title(blocks: list[Block]) -> None:
     """The first page's most prominent line. Metadata is too often a template's name, or a file's."""
     opening = [(n, block) for n, block in enumerate(blocks[:15]) if not isinstance(block, Table)]

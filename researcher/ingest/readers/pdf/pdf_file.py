@@ -28,6 +28,7 @@ from researcher.ingest.readers.pdf.pages import (
     UNSURE,
     Page,
     document_of,
+    jpeg,
     png,
 )
 from researcher.ingest.readers.pdf.pictures import pictures_in
@@ -51,15 +52,15 @@ def read(data: bytes, name: str) -> Document:
     return document_of(pages, outlines, name)
 
 
-def render(data: bytes, page: int) -> bytes:
-    """A PNG. Pages count from 1."""
+def render(data: bytes, page: int, pixels: int | None = None) -> bytes:
+    """See `reading.render_page`."""
     with _PDFIUM, closing(_open(data)) as pdf:
         pdf.init_forms()
         with (
             closing(pdf[page - 1]) as sheet,
-            closing(sheet.render(RENDERED / max(sheet.get_size()))) as shown,
+            closing(sheet.render((pixels or RENDERED) / max(sheet.get_size()))) as shown,
         ):
-            return png(shown.to_pil())
+            return (jpeg if pixels else png)(shown.to_pil())
 
 
 def _open(data: bytes) -> PdfDocument:

@@ -1,0 +1,1 @@
+"""`research serve`: the page and the HTTP API."""
