@@ -24,6 +24,7 @@ _HEADERS = {
 }
 _HEAD = (
     '<!doctype html><html lang="en"><meta name="color-scheme" content="light dark"><title>researcher</title>'
+    '<link rel="icon" href="/static/icon.svg">'
 )
 # Not a redirect: after a link from another site, a browser would keep a strict cookie from its target.
 _ENTERING = f'{_HEAD}<meta http-equiv="refresh" content="0; url=/"><a href="/">Open researcher</a>'

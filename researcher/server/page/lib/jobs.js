@@ -22,6 +22,13 @@ export function onLibraryChange(listener, signal) {
   }, signal);
 }
 
+/** For the reply of a route that starts a job, which may have ended by the next poll. */
+export function started(job) {
+  jobs = [...jobs.filter((each) => each.id !== job.id), { ...job, state: "running" }];
+  heard.dispatchEvent(new Event("jobs"));
+  return refreshJobs();
+}
+
 export async function refreshJobs() {
   clearTimeout(timer);
   const own = ++latest;

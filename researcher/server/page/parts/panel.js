@@ -29,6 +29,7 @@ export function withPanel(place, content, resolve) {
     for (const link of linksTo(shown)) link.ariaCurrent = null;
     for (const link of linksTo(key)) link.ariaCurrent = "true";
     panel.hidden = !key;
+    if (key) linksTo(key)[0]?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (key) load(body, async () => opened(await resolve(key)));
     (key ? panel : linksTo(shown)[0])?.focus();
     shown = key;

@@ -26,8 +26,14 @@ export function progressBar(progress, waiting = "Working…") {
 export function jobCards(place, isWanted) {
   const list = h("div.jobs");
   let cards = new Map();
+  const seen = new Set(); // one that ended well before this view was opened is old news
+  const isNews = (job) =>
+    job.kind === "watch"
+      ? job.progress || job.error
+      : seen.has(job.id) || job.error || job.warnings.length > 0;
   onJobs((jobs) => {
-    const shown = jobs.filter((job) => isWanted(job) && (job.kind !== "watch" || job.progress || job.error));
+    for (const job of jobs) if (job.state === "running") seen.add(job.id);
+    const shown = jobs.filter((job) => isWanted(job) && isNews(job));
     const keys = shown.map((job) => `${job.id} ${job.state}`);
     if (String(keys) !== String([...cards.keys()])) {
       cards = new Map(shown.map((job, n) => [keys[n], cards.get(keys[n]) ?? card(job)]));

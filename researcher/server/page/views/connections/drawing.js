@@ -1,7 +1,7 @@
 // An entity in the middle, with its neighbours around it; or a path, from top to bottom.
 import { svg } from "../../lib/dom.js";
 
-const [WIDTH, ROW, NODE_WIDTH, NODE_HEIGHT, LETTERS, MOST_NODES] = [860, 52, 210, 32, 27, 16];
+const [WIDTH, ROW, NODE_WIDTH, NODE_HEIGHT, LETTERS, MOST_NODES] = [960, 52, 220, 32, 28, 16];
 const clipped = (text, most) =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 
@@ -11,7 +11,7 @@ export function drawing(around, addressOf) {
   const node = ({ name, x, y, isCentre }) =>
     svg(
       isCentre ? "a.node.centre" : "a.node",
-      { href: addressOf(name), "aria-label": name },
+      { href: addressOf(name) },
       svg("title", name),
       svg("rect", {
         x: x - NODE_WIDTH / 2,
@@ -20,7 +20,7 @@ export function drawing(around, addressOf) {
         height: NODE_HEIGHT,
         rx: 16,
       }),
-      svg("text", { x, y }, clipped(name, LETTERS)),
+      svg("text", { x, y }, clipped(name, name === name.toUpperCase() ? LETTERS - 6 : LETTERS)),
     );
   const lines = edges.map(({ d }) => svg("path.edge", { d }));
   const labels = edges.map(({ words, x, y, anchor }) =>
@@ -44,7 +44,7 @@ function star({ name, aliases, links }) {
   });
   const edges = nodes.map(({ name: each, x, y, side }) => {
     const end = x - (side * NODE_WIDTH) / 2;
-    const bend = centre.x + side * 90;
+    const bend = centre.x + side * 100;
     return {
       d: `M${centre.x} ${centre.y}C${bend} ${centre.y} ${centre.x + side * 40} ${y} ${bend + side * 30} ${y}H${end}`,
       words: neighbours.get(each)[0].relation,

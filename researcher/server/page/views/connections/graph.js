@@ -1,5 +1,5 @@
 // The entity graph, a step at a time, with the sentence behind each link.
-import { follow, go, here, path, query } from "../../lib/address.js";
+import { follow, go, here, path } from "../../lib/address.js";
 import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted, number } from "../../lib/format.js";
@@ -24,12 +24,17 @@ export function graph(place, name) {
     placeholder: "Path to another (optional)",
   });
   const shown = h("div.stack");
-  const links = () => get(`${route}/links`, { entity: query().get("entity"), to: query().get("to") });
+  let around;
   follow(place, ["entity", "to"], (entity, other) => {
     [from.value, to.value] = [entity, other];
-    load(shown, async () =>
-      entity ? surroundings(await links()) : startingPoints(await get(`${route}/entities`)),
-    );
+    load(shown, async () => {
+      const best = get(`${route}/entities`);
+      around = best.then(([first]) =>
+        first || entity ? get(`${route}/links`, { entity: entity || first.name, to: other }) : null,
+      );
+      if (await around) return surroundings(await around, await best);
+      return empty("No links were found", "They come from people, companies and documents named together.");
+    });
   });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -42,17 +47,10 @@ export function graph(place, name) {
     to,
     h("button.primary", { type: "submit" }, "Show"),
   );
-  return { content: [form, shown], sourceAt: async (key) => (await links()).links[key - 1]?.source };
+  return { content: [form, shown], sourceAt: async (key) => (await around)?.links[key - 1]?.source };
 }
 
-function startingPoints(entities) {
-  if (!entities.length)
-    return empty("No links were found", "They come from people, companies and documents named together.");
-  const link = ({ name, kind }) => h("a.button", { href: addressOf(name) }, name, h("small", kind));
-  return [h("h2", "The best connected"), h("div.row", entities.map(link))];
-}
-
-function surroundings(around) {
+function surroundings(around, best) {
   const { name, kind, aliases, links, total, leads_to: end } = around;
   if (!links.length)
     return empty(end ? "No path" : "No links", `Nothing here ties ${name} to ${end ?? "anything else"}.`);
@@ -71,6 +69,14 @@ function surroundings(around) {
       aliases.length > 0 && h("small", `Also ${aliases.join(", ")}`),
     ),
     h("div.card.scrolls", drawing(around, addressOf)),
+    h(
+      "details",
+      h("summary", "Start from another of the best connected"),
+      h(
+        "div.row",
+        best.map((each) => h("a.button", { href: addressOf(each.name) }, each.name)),
+      ),
+    ),
     h(
       "small",
       total > links.length ? `${number(links.length)} of ${counted(total, "link")}` : counted(total, "link"),

@@ -3,7 +3,7 @@ import { go, path, withQuery } from "../../lib/address.js";
 import { get, post, put } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted, message, number } from "../../lib/format.js";
-import { onLibraryChange, refreshJobs } from "../../lib/jobs.js";
+import { onLibraryChange, refreshJobs, started } from "../../lib/jobs.js";
 import { button, chip, filter, heading, iconButton, tabs, tick } from "../../parts/controls.js";
 import { listing, table } from "../../parts/listing.js";
 import { jobCards } from "../../parts/progress.js";
@@ -37,7 +37,7 @@ async function summary(name, showsProblems) {
   const shelf = shelves.find((each) => each.name === name);
   if (!shelf) throw new Error(`there is no collection named ${name}.`);
   const route = path`/page/collections/${name}`;
-  const refresh = (rebuild) => () => post(`${route}/refresh`, { rebuild }).then(refreshJobs);
+  const refresh = (rebuild) => () => post(`${route}/refresh`, { rebuild }).then(started);
   const onchange = ({ target }) =>
     put(`${route}/watch`, { watch: target.checked }).then(refreshJobs, (error) => {
       target.checked = !target.checked;
@@ -59,7 +59,7 @@ async function summary(name, showsProblems) {
     shelf.damage && notice(shelf.damage, "error"),
     shelf.not_embedded > 0 &&
       notice(
-        `${counted(shelf.not_embedded, "passage")} can so far be found by keyword only. A refresh finishes them.`,
+        `${counted(shelf.not_embedded, "passage")} can be found by keyword only, until indexing has run to its end.`,
       ),
     tabs("In this collection", pages, Number(showsProblems)),
   ];

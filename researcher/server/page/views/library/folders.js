@@ -3,7 +3,7 @@ import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { icon } from "../../lib/icons.js";
-import { refreshJobs } from "../../lib/jobs.js";
+import { started } from "../../lib/jobs.js";
 import { button, field, tick } from "../../parts/controls.js";
 import { dialog } from "../../parts/dialog.js";
 import { load } from "../../parts/states.js";
@@ -46,8 +46,7 @@ export function chooseFolder(collection) {
     action: "Add",
     act: async (form) => {
       const chosen = { collection: form.get("collection").trim() || null, watch: form.has("watch") };
-      await post("/page/folders", { path: form.get("path"), ...chosen });
-      await refreshJobs();
+      await post("/page/folders", { path: form.get("path"), ...chosen }).then(started);
     },
   });
 }

@@ -3,7 +3,7 @@ import { path, withQuery } from "../../lib/address.js";
 import { get, post, put } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
-import { refreshJobs } from "../../lib/jobs.js";
+import { started } from "../../lib/jobs.js";
 import { button } from "../../parts/controls.js";
 import { progressBar } from "../../parts/progress.js";
 import { notice } from "../../parts/states.js";
@@ -57,5 +57,5 @@ export async function upload(files, collection, status) {
     refused.slice(0, MOST_NAMED).map((text) => notice(text)),
     more > 0 && notice(`And ${counted(more, "other")}.`),
   );
-  if (kept) await post(route).then(refreshJobs);
+  if (kept) await post(route).then(started);
 }

@@ -73,7 +73,12 @@ export async function openedCell(sheet, key) {
     h("small", `${answer.file} · ${answer.question}`),
     h("div.verdict", h("strong.short", found), sureness(answer.confidence)),
     answer.working.map((step) => h("small", step.text)),
-    !answer.sources.length && h("p.soft", "The whole document was read, and no such clause was found."),
+    !answer.sources.length &&
+      h(
+        "p.soft",
+        "The whole document was read, and no such clause was found.",
+        answer.closest.length > 0 && " This came nearest.",
+      ),
     show(),
   );
   return { source: answer.sources[0] ?? answer.closest[0], asOf: sheet.plan.as_of, above };

@@ -40,7 +40,11 @@ export function grid(place, sheet) {
       );
     };
     const line = (row) => {
-      const link = h("a", { href: path`/library/${row.collection}/documents/${row.document}` }, row.file);
+      const link = h(
+        "a",
+        { href: path`/library/${row.collection}/documents/${row.document}`, title: row.file },
+        row.file,
+      );
       const name = h(
         "th",
         { scope: "row" },
@@ -89,7 +93,7 @@ function content(cell, key) {
     `a.cell.${state}`,
     key,
     { "aria-current": query().get("source") === key && "true" },
-    h("span", cell.value),
+    h("span", { title: cell.value }, cell.value),
     cell.isUnsure && h("small", "Unsure"),
     correction?.flag && chip("Look again", "bad"),
     done && h("small.checked", done),

@@ -1,8 +1,8 @@
 // What works and how to fix the rest, and the specialists.
 import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { capitalised, message } from "../../lib/format.js";
-import { onLibraryChange, refreshJobs } from "../../lib/jobs.js";
+import { message } from "../../lib/format.js";
+import { onLibraryChange, started } from "../../lib/jobs.js";
 import { button, chip } from "../../parts/controls.js";
 import { table } from "../../parts/listing.js";
 import { jobCards } from "../../parts/progress.js";
@@ -13,13 +13,13 @@ const STATES = { ok: ["Works", "good"], note: ["Optional", "plain"], fail: ["Bro
 export function health(place) {
   const shown = h("div.stack");
   const row = ({ name, state, detail, fix }) => [
-    capitalised(name),
+    name,
     chip(...STATES[state]),
     [detail, fix && h("small", message(fix))],
   ];
   const build = async () => {
     const { ok, checks } = await get("/page/checks");
-    const fetch = button("Fetch the models now", () => post("/page/encoders").then(refreshJobs));
+    const fetch = button("Fetch the models now", () => post("/page/encoders").then(started));
     return [
       h(
         "div.row.apart",
