@@ -1,7 +1,8 @@
 PYTHON ?= python3
+BIOME ?= biome
 BIN := .venv/bin
 
-.PHONY: demo install test test-lowest lint platforms
+.PHONY: demo install test test-lowest lint lint-page platforms
 
 demo: install
 	$(BIN)/index examples/documents -c examples --apart
@@ -25,6 +26,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-page:
+	$(BIOME) ci --error-on-warnings
 
 # uv installs in a fraction of pip's time.
 $(BIN)/uv:

@@ -52,7 +52,7 @@ def _check(service: Service, call: Call, text: str, as_json: bool) -> None:
 
 
 def _list(service: Service, call: Call, names: list[str] | None, as_json: bool) -> None:
-    found = service.terms(call, names)
+    found = sorted(service.terms(call, names), key=lambda term: (term.collection or "", term.kind))
     if as_json:
         for term in found:
             out_json(record_json(term))

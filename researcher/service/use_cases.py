@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, wraps
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
@@ -432,11 +433,14 @@ class Service:
     # Privacy
 
     @_use_case
-    def terms(self, call: Call, collections: Names | None = None) -> list[Term]:
+    def terms(
+        self, call: Call, collections: Names | None = None, containing: str = "", most: int | None = None
+    ) -> list[Term]:
         """Those that never leave, and those that the user has exempted."""
         from researcher.privacy.guard.listing import all_terms
 
-        return list(all_terms(self._guard(), self._named_or_all(collections)))
+        found = all_terms(self._guard(), self._named_or_all(collections), containing)
+        return list(islice(found, most))
 
     @_use_case
     def change_terms(

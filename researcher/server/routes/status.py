@@ -9,7 +9,7 @@ from researcher.server.endpoints import Id, Routes, Visit, Words
 from researcher.server.jobs import Job
 from researcher.service.accounting import Totals
 from researcher.service.desk.conversations import Day
-from researcher.service.desk.listing import Listing, listing
+from researcher.service.desk.listing import AT_ONCE, Listing, listing
 from researcher.service.diagnosis import Diagnosis
 from researcher.service.roster import SpecialistInfo
 from researcher.service.use_cases import TermCheck
@@ -51,7 +51,8 @@ def usage_over_time(on: Visit, days: Annotated[int, Meta(ge=1, le=366)] = 30) ->
 
 @route("GET /terms", shape=Listing[dict[str, str]])
 def list_private_terms(on: Visit, q: Words = "", offset: Id = 0) -> object:
-    return listing(on.service.terms(on.call), offset, q, lambda each: f"{each.term} {each.kind}")
+    found = on.service.terms(on.call, None, q, most := offset + AT_ONCE + 1)
+    return Listing(found[offset : most - 1], len(found), goes_on=len(found) == most)
 
 
 @route("POST /terms")

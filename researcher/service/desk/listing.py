@@ -14,6 +14,7 @@ AT_ONCE = 50
 class Listing(Generic[T]):
     items: list[T]
     total: int
+    goes_on: bool = False  # beyond the total, which is then only what was counted
 
 
 def listing(items: Iterable[T], offset: int, query: str, text_of: Callable[[T], str]) -> Listing[T]:

@@ -8,7 +8,7 @@ import { empty, load } from "./states.js";
 
 const AT_ONCE = 50; // as the server gives them
 
-export function pager(from, size, total) {
+export function pager(from, size, total, goesOn = false) {
   if (total <= size) return null;
   const step = (name, label, to, isPossible) => {
     const control = iconButton(name, label, () => amend({ from: to }));
@@ -17,7 +17,7 @@ export function pager(from, size, total) {
   };
   return h(
     "div.pager",
-    `${number(from + 1)}–${number(Math.min(total, from + size))} of ${number(total)}`,
+    `${number(from + 1)}–${number(Math.min(total, from + size))}${goesOn ? "" : ` of ${number(total)}`}`,
     step("before", "Previous", Math.max(0, from - size), from > 0),
     step("after", "Next", from + size, from + size < total),
   );
@@ -29,9 +29,9 @@ export function listing(place, route, { values = {}, draw, whenEmpty }) {
   follow(place, ["q", "from"], (q, from) => {
     const offset = Math.max(0, Number.parseInt(from, 10) || 0);
     const build = async () => {
-      const { items, total } = await get(route, { ...values, q, offset });
+      const { items, total, goes_on } = await get(route, { ...values, q, offset });
       if (!items.length && offset) amend({ from: "" });
-      if (items.length) return [draw(items), pager(offset, AT_ONCE, total)];
+      if (items.length) return [draw(items), pager(offset, AT_ONCE, total, goes_on)];
       return q ? empty("Nothing matches", "Try fewer words, or other ones.") : whenEmpty();
     };
     list.reload = () => load(list, build, { keep: true });
