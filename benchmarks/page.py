@@ -91,13 +91,18 @@ def large(home: Path) -> None:
                 times += [seconds_for(lambda x=x: client.get(f"/page/{x}")) for x in ("library", "documents")]
                 time.sleep(1)
             assert not [job for job in client.get("/page/jobs").json() if job["error"]]
-            report(f"a list while {name}, s", p95=p95(times), worst=max(times), job=time.monotonic() - started)
+            report(
+                f"a list while {name}, s", p95=p95(times), worst=max(times), job=time.monotonic() - started
+            )
 
         client.post("/page/folders", json={"path": str(home / "docs")})
         meanwhile("indexing")
         client.post("/page/reviews", json={"playbook": "contracts", "within": ["part0"]})
         meanwhile("a table runs")
-        flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        flags = [
+            "--disable-background-networking",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
         page.goto(link)
         page.wait_for_selector(".welcome")
@@ -113,7 +118,9 @@ def large(home: Path) -> None:
             library=opened("/library/docs", "tbody tr"),
             find_a_file=shown(lambda: page.get_by_label("Find a file").fill("9876"), "text=9876.md"),
             table=opened("/review/1", ".cell"),
-            sort=shown(page.get_by_role("button", name="Governing law").click, "th:not(:first-child)[aria-sort]"),
+            sort=shown(
+                page.get_by_role("button", name="Governing law").click, "th:not(:first-child)[aria-sort]"
+            ),
             cell=shown(page.locator(".cell.stated").first.click, ".written mark"),
             search=opened("/search?q=audit+fee", ".quotation"),
             connections=opened("/connections/docs", ".graph, .empty"),

@@ -52,6 +52,7 @@ class Cell(NamedTuple):
     unit: str | None  # with `size`, what it sorts by
     size: float | None
     basis: str  # stands for the value and the clause
+    digest: str  # of the file that it was read from
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,10 @@ class Uploads:
     def folder(self, collection: str) -> Path:
         return self._root / checked_name(collection)
 
+    def place(self, collection: str, name: str) -> Path:
+        """Of the first file to come under this name."""
+        return self.folder(collection).joinpath(*_parts(name))
+
     def holds(self, path: str | Path) -> bool:
         return Path(path).is_relative_to(self._root)
 
@@ -44,7 +48,7 @@ class Uploads:
 
     def add(self, collection: str, name: str, chunks: Iterable[bytes]) -> Path:
         """Whole or not at all. A file of the same name with other bytes is kept, and this one numbered."""
-        wanted = self.folder(collection).joinpath(*_parts(name))
+        wanted = first = self.place(collection, name)
         with self._explained():
             self._prepare()
             with tempfile.TemporaryDirectory(dir=self._root, prefix=".arriving-") as scratch:
@@ -53,7 +57,7 @@ class Uploads:
                     file.writelines(chunks)
                     file.flush()
                     os.fsync(file.fileno())
-                others = (wanted.with_stem(f"{wanted.stem} ({n})") for n in count(2))
+                others = (first.with_stem(f"{first.stem} ({n})") for n in count(2))
                 with _NAMING:
                     while wanted.exists() and not filecmp.cmp(wanted, draft, shallow=False):
                         wanted = next(others)

@@ -24,7 +24,9 @@ def visit(chromium):
     contexts, faults = [], []
 
     def opened(served, address=None, **options):
-        contexts.append(chromium.new_context(**{"viewport": {"width": 1400, "height": 900}} | options))
+        contexts.append(
+            chromium.new_context(**{"locale": "en-US", "viewport": {"width": 1400, "height": 900}} | options)
+        )
         page, own = contexts[-1].new_page(), (served.url, f"blob:{served.url}")
         page.set_default_timeout(30_000)
         page.on("pageerror", faults.append)

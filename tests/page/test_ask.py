@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.page.acts import ask, exported, follow, panel, press, submit, type_question
@@ -28,7 +30,7 @@ def test_from_an_empty_workspace_to_the_words_on_the_page(cli, visit, tmp_path):
             assert abs((marked["y"] - whole["y"]) / whole["height"] - 0.49) < 0.02
             page.reload()
         press(page, "Zoom in")
-        until(lambda: picture.bounding_box()["width"] > 1.2 * whole["width"])
+        until(lambda: picture.evaluate("x => x.offsetWidth") > 1.2 * whole["width"])
         press(page, "Text")
         expect(panel(page).locator("mark").last).to_contain_text("A berth costs $12 a night.")
         press(page, "Previous page")
@@ -43,7 +45,7 @@ def test_a_thread_is_reopened_with_its_steps_and_the_clause_that_was_replaced(se
     page.get_by_label("Search past questions").fill("monthly")
     follow(page, RENT)
     first = page.get_by_role("article").first
-    expect(first.locator(".version.superseded")).to_contain_text("£2,400")
+    expect(first.locator(".version.superseded")).to_contain_text(re.compile("since Aug 1, 2025.*£2,400"))
     expect(first.locator(".version.current")).to_contain_text("£2,650")
     first.locator("summary").click()
     expect(first.get_by_text("synthesize")).to_be_visible()
@@ -51,6 +53,10 @@ def test_a_thread_is_reopened_with_its_steps_and_the_clause_that_was_replaced(se
     first.get_by_role("link", name="Source 1").focus()
     page.keyboard.press("Enter")
     expect(panel(page).locator(".written mark")).to_contain_text("£2,650")
+    page.get_by_label("Web").select_option("Never")
+    page.go_back()
+    expect(page.get_by_label("Web")).to_have_value("never")
+    follow(first, "Source 1")
     page.keyboard.press("Escape")
     expect(first.get_by_role("link", name="Source 1")).to_be_focused()
 
@@ -92,6 +98,8 @@ def test_a_query_is_edited_before_it_leaves_and_the_webs_words_stay_text(bakery,
         press(page, "Don't send")
         page.locator(".turn-foot").wait_for()
         type_question(page, FEE)
+        page.get_by_label("This would be sent").wait_for()
+        expect(page.get_by_role("textbox", name="Question")).to_be_focused()
         page.get_by_label("This would be sent").fill("Norway angling fee")
         assert fake_web.queries == []
         press(page, "Send")
@@ -109,7 +117,7 @@ def test_a_model_is_chosen_and_stopped_and_its_words_stay_text(bakery, slow_olla
     slow_ollama.default = f"The Tenant shall pay a monthly rent of £2,650 [1]. {MARKUP}"
     with Served(bakery, slow_ollama.env) as served:
         page = visit(served)
-        page.get_by_label("Model").select_option("other:latest")
+        page.get_by_label("Model").select_option("other")
         type_question(page, RENT)
         expect(page.locator(".draft")).to_contain_text("and and")
         follow(page, "Notes")

@@ -56,14 +56,14 @@ def test_a_folder_is_added_read_watched_and_removed(cli, visit, tmp_path):
 
 def test_indexing_is_stopped_and_a_refresh_finishes_it(cli, visit, tmp_path, fake_ollama):
     folder = write_files(tmp_path / "docs", {f"{n:02}.md": f"Berth {n} is free." for n in range(60)})
-    fake_ollama.faults["/api/embed"] = "hang"
+    fake_ollama.faults["/api/embed"] = [None, "hang"]  # the first only sees that it is there
     with Served(cli, fake_ollama.env | {"RAG_EMBED_MODEL": "nomic-embed-text"}) as served:
         page = visit(served, "/library")
         press(page, "Add a folder")
         submit(page, "Add", path=folder)
         page.reload()
         expect(page.get_by_role("progressbar")).to_be_visible()
-        until(lambda: fake_ollama.bodies("/api/embed"))
+        until(lambda: served("GET /page/documents")["total"])
         press(page, "Stop")
         expect(page.get_by_text("Indexing docs: stopped")).to_be_visible()
         fake_ollama.faults.clear()

@@ -39,7 +39,7 @@ def corrections(served, table):
 
 
 def test_all_outlast_a_kill_and_go_with_their_file_alone(served, cli):
-    assert served.upload("hire.md", SCOTLAND).json() == "hire.md"
+    assert served.upload("hire.md", SCOTLAND).json() == {"name": "hire.md", "namesake": None}
     served.upload("berth.md", BERTH)
     served.restart()  # before they were indexed
     assert served.finished()[0]["summaries"][0]["added"] == 2
@@ -77,7 +77,7 @@ def test_a_note_is_found_and_exported_and_is_never_evidence(served, indexed):
     indexed({"berth.md": BERTH})
     [match] = served("POST /page/matches", query="berth", k=1)
     served("POST /page/notes", remark='The <b>pontoon</b> fee is "£77" OR more.', passage=match["source"])
-    assert [served("GET /page/notes", q=q)["total"] for q in ("pontoons", '"berth" NOT', "crane")] == [
+    assert [served("GET /page/notes", q=q)["total"] for q in ("pontoons", '"berth" OR (', "crane")] == [
         1,
         1,
         0,
@@ -93,7 +93,7 @@ def test_an_upload_is_whole_or_absent_and_never_replaces_another(served, cli):
 
     with pytest.raises(Exception, match="cable"):
         served.upload("half.md", cut_off())
-    names = [served.upload("a.md", text).json() for text in ("One.", "Two.", "One.")]
+    names = [served.upload("a.md", text).json()["name"] for text in ("One.", "Two.", "One.")]
     assert names == ["a.md", "a (2).md", "a.md"]
     assert "format" in served.upload("a.exe", b"MZ").json()["error"]
     folder = cli.home / "page_data" / "uploads"
@@ -138,6 +138,41 @@ def test_a_newer_format_is_refused_untouched(served, cli, indexed):
     served.start()
     for response in (served.http.get("/page/notes"), served.upload("b.md", "Two.")):
         assert "Upgrade researcher" in response.json()["error"]
-    assert "Upgrade researcher" in cli("remove", "berth.md").err
     assert (data / "notebook.sqlite").read_bytes() == before and not list(data.rglob("b.md"))
     assert served("GET /page/documents")["total"] == 1
+    assert "Upgrade researcher" in cli("remove", "berth.md").err
+    assert (data / "notebook.sqlite").read_bytes() == before
+
+
+def test_a_cell_that_was_read_from_an_earlier_text_cannot_pass_for_checked(served, indexed, cli):
+    folder = indexed({"hire.md": SCOTLAND, "berth.md": BERTH})
+    chosen = [str(folder / "hire.md"), str(folder / "berth.md")]
+    table = f"/page/reviews/{served('POST /page/reviews', questions=[LAW], within=chosen)}"
+    served.finished()
+    (folder / "berth.md").rename(folder / "mooring.md")
+    indexed({"hire.md": SCOTLAND.replace("Scotland", "Ireland")})
+    row = served(f"GET {table}")["rows"][1]
+    assert row["notes"] == ["changed since it was read"]
+    assert served(f"PUT {table}/rows/{row['id']}/correction", column=LAW, value=None)["flag"]
+    served(f"POST {table}/run")
+    served.finished()
+    assert [each["file"] for each in served(f"GET {table}")["rows"]] == ["hire.md", "mooring.md"]
+
+
+def test_a_correction_is_exported_though_its_row_can_never_be_finished(served, indexed):
+    folder = indexed({"hire.md": SCOTLAND, "berth.md": BERTH})
+    table = filled(served)
+    (folder / "hire.md").unlink()
+    indexed({})
+    served(f"POST {table}/columns", question="What does it cost?")
+    served.finished()
+    exported = served.http.get(f"{table}/file?format=csv").text
+    assert "Of hire.md" in exported and "Not filled" in exported and "no longer in the library" in exported
+
+
+def test_removing_a_collection_spares_what_came_from_another_with_the_same_files(served, indexed, cli):
+    assert cli("index", indexed({"berth.md": BERTH}), "-c", "twin").code == 0
+    for name in ("docs", "twin"):
+        served("POST /api/v1/ask", question="What does a berth cost?", collections=name, thread=name)
+    served("POST /page/collections/twin/remove", path=None)
+    assert [each["name"] for each in served("GET /page/threads")] == ["docs"]

@@ -64,7 +64,7 @@ class Served:
         link, self._link = self._link, None
         return link or next(line for line in self.process.stderr if "?token=" in line).split()[-1]
 
-    def __call__(self, route, **arguments):
+    def __call__(self, route, /, **arguments):
         """`served("POST /page/notes", remark="…")` gives the JSON of a reply that must be a success."""
         method, path = route.split()
         sent = {"json" if method in ("POST", "PUT") else "params": arguments}
@@ -72,7 +72,7 @@ class Served:
         assert response.status_code == 200, response.text
         return response.json()
 
-    def streamed(self, path, **arguments):
+    def streamed(self, path, /, **arguments):
         return self.http.stream("POST", path, json=arguments, headers={"Accept": "text/event-stream"})
 
     def upload(self, name, content, collection="uploads"):

@@ -8,7 +8,7 @@ from researcher.server.indexing import index, start_watching
 from researcher.server.jobs import Job
 from researcher.service.desk.listing import Listing
 from researcher.service.desk.shelves import Folder, Problem, Shelf, Shelved
-from researcher.service.desk.uploading import UPLOAD_BYTES
+from researcher.service.desk.uploading import UPLOAD_BYTES, Uploaded
 from researcher.service.purging import Removal
 
 route = Routes("/page")
@@ -51,7 +51,7 @@ def add_a_folder(on: Visit, path: Words, collection: str | None = None, watch: b
 
 
 @route("PUT /collections/{name}/uploads", upload_bytes=UPLOAD_BYTES)
-def upload_a_file(on: Visit, name: str, file: Words) -> str:
+def upload_a_file(on: Visit, name: str, file: Words) -> Uploaded:
     return on.desk.uploading.add(name, file, on.body)
 
 

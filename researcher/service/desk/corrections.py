@@ -3,8 +3,10 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from datetime import date
 from pathlib import Path
 
+from researcher.clauses.measures import Measure, measure_of
 from researcher.core.results import Answer
 from researcher.export.review import Judged
 from researcher.ingest.scanning import is_as_recorded
@@ -21,6 +23,7 @@ class Correction:
     remark: str
     at: str
     flag: str | None  # why it needs another look
+    measure: Measure | None  # what the value sorts by
 
 
 def basis_of(answer: Answer) -> str:
@@ -45,11 +48,10 @@ def records_of(library: Library, rows: Sequence[Row]) -> dict[int, FileRecord]:
 
 
 def standing(
-    library: Library, marks: Sequence[Mark], rows: Sequence[Row], bases: Mapping[tuple[int, str], str]
+    records: Mapping[int, FileRecord], marks: Sequence[Mark], bases: Mapping[tuple[int, str], str], day: date
 ) -> list[Correction]:
-    marked = {mark.row for mark in marks}
-    records = records_of(library, [row for row in rows if row.id in marked])
-    on_disk = {id: not Path(x.path).exists() or is_as_recorded(x) for id, x in records.items()}
+    marked = ((row, records[row]) for row in {mark.row for mark in marks} & records.keys())
+    on_disk = {row: not Path(x.path).exists() or is_as_recorded(x) for row, x in marked}
 
     def flag(mark: Mark) -> str | None:
         if mark.row not in records:
@@ -60,7 +62,10 @@ def standing(
             None if bases.get((mark.row, mark.column)) == mark.basis else "the clause found has changed since"
         )
 
-    return [Correction(x.row, x.column, x.value, x.remark, x.at, flag(x)) for x in marks]
+    return [
+        Correction(x.row, x.column, x.value, x.remark, x.at, flag(x), measure_of(x.value or "", day))
+        for x in marks
+    ]
 
 
 def judged(answer: Answer, correction: Correction | None) -> Answer:

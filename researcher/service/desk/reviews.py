@@ -21,6 +21,8 @@ from researcher.store.notebook import Cell, Mark, ReviewPlan, Row
 
 __all__ = ["Cells", "Correction", "ReviewPlan", "Reviews", "Table"]
 
+_UNFILLED = Answer(run="", question="", status="planned", short="Not filled")
+
 
 @dataclass(frozen=True, slots=True)
 class TableRow:
@@ -94,8 +96,12 @@ class Reviews:
     def arrange(self, id: int) -> None:
         """Before a run: a row for each document there is now. A row follows its document through a move."""
         plan, kept = self.plan(id), self._resources.notebook.reviews
-        now = documents_in(self._resources.library().for_question(plan.collections), plan.within)
-        paths, old = {(each.name, document.path) for each, document in now}, kept.rows(id)
+        library, old = self._resources.library(), kept.rows(id)
+        records = records_of(library, old)
+        renamed = {row.path: records[row.id].path for row in old if row.id in records}
+        plan = replace(plan, within=tuple(renamed.get(each, each) for each in plan.within))
+        now = documents_in(library.for_question(plan.collections), plan.within)
+        paths = {(each.name, document.path) for each, document in now}
         by_path = {(row.collection, row.path): row.id for row in old}
         moved = {(x.collection, x.document_id): x.id for x in old if (x.collection, x.path) not in paths}
         rows = [
@@ -108,14 +114,16 @@ class Reviews:
     def run(self, id: int) -> None:
         plan, kept = self.plan(id), self._resources.notebook.reviews
         rows = {(row.collection, row.path): row.id for row in kept.rows(id)}
+        digests = {n: x.digest for n, x in records_of(self._resources.library(), kept.rows(id)).items()}
         options = Options(
             collections=plan.collections, within=plan.within, as_of=plan.as_of, model=plan.model
         )
         for each in fill(self._resources, Playbook(plan.title, plan.columns), options, current_call().report):
             answer = each.answer
             measure = measure_of(answer.short, plan.ran_on) if answer.short else None
+            row = rows.get((each.collection.name, each.document.path), 0)
             cell = Cell(
-                rows.get((each.collection.name, each.document.path), 0),
+                row,
                 each.column.name,
                 shown(replace(answer, confidence=None)),  # the page shows doubt in its own way
                 answer.confidence,
@@ -123,6 +131,7 @@ class Reviews:
                 measure.unit if measure else None,
                 measure.low if measure else None,
                 basis_of(answer),
+                digests.get(row) or "",
             )
             kept.fill(cell, answer)
 
@@ -130,9 +139,13 @@ class Reviews:
         plan, library, kept = self.plan(id), self._resources.library(), self._resources.notebook.reviews
         rows, filled, held = kept.rows(id), self.cells(id, 0), {each.name: each for each in library.own()}
 
+        records = records_of(library, rows)
+        stale = {x.row for x in filled.cells if x.row in records and x.digest != records[x.row].digest}
+
         def notes(row: Row) -> list[str]:
             if row.collection in held and (document := held[row.collection].documents.get(row.document_id)):
-                return list(relations(held[row.collection], document, plan.within))
+                related = relations(held[row.collection], document, plan.within)
+                return [*related, *["changed since it was read"] * (row.id in stale)]
             return ["no longer in the library"]
 
         bases = {(cell.row, cell.column): cell.basis for cell in filled.cells}
@@ -141,7 +154,7 @@ class Reviews:
             plan,
             [TableRow(row.id, row.collection, row.document_id, row.file, notes(row)) for row in rows],
             filled,
-            standing(library, kept.marks(id), rows, bases),
+            standing(records, kept.marks(id), bases, plan.ran_on),
         )
 
     def cells(self, id: int, after: int) -> Cells:
@@ -152,15 +165,16 @@ class Reviews:
 
     def correct(self, id: int, row: int, column: str, value: str | None, remark: str) -> Correction:
         """With no value, it is ticked as checked."""
-        (own, cell, _), library = self._cell(id, row, column), self._resources.library()
-        record, at = (
-            records_of(library, [own]).get(row),
+        own, cell, _ = self._cell(id, row, column)
+        value, at = (
+            " ".join((value or "").split()) or None,
             datetime.now().astimezone().isoformat("T", "seconds"),
         )
-        value = " ".join((value or "").split()) or None
-        mark = Mark(row, column, value, remark.strip(), at, (record and record.digest) or "", cell.basis)
-        self._resources.notebook.reviews.mark(mark)
-        return standing(library, [mark], [own], {(row, column): cell.basis})[0]
+        self._resources.notebook.reviews.mark(
+            mark := Mark(row, column, value, remark.strip(), at, cell.digest, cell.basis)
+        )
+        records = records_of(self._resources.library(), [own])
+        return standing(records, [mark], {(row, column): cell.basis}, self.plan(id).ran_on)[0]
 
     def uncorrect(self, id: int, row: int, column: str) -> None:
         self._resources.notebook.reviews.unmark(self._row(id, row).id, column)
@@ -172,14 +186,14 @@ class Reviews:
             ReviewRow(
                 f"{row.collection}: {row.file}" if len(plan.collections) > 1 else row.file,
                 row.notes,
-                [judged(answers[key], marks.get(key)) for key in keys],
+                [judged(answers.get(key, _UNFILLED), marks.get(key)) for key in keys],
             )
             for row in table.rows
             for keys in [[(row.id, column.name) for column in plan.columns]]
-            if all(key in answers for key in keys)
+            if any(key in answers or key in marks for key in keys)
         ]
         if not rows:
-            raise UsageError("no row is finished yet. Run the table, and export it then.")
+            raise UsageError("no cell is filled yet. Run the table, and export it then.")
         unfinished = len(table.rows) - len(rows)
         return review_file(
             Review(plan.title, plan.as_of or plan.ran_on, plan.columns, rows, unfinished), suffix
@@ -191,9 +205,11 @@ class Reviews:
         return found[0]
 
     def _cell(self, id: int, row: int, column: str) -> tuple[Row, Cell, Answer]:
-        if not (found := self._resources.notebook.reviews.cell(row, column)):
-            raise Missing("that cell has not been filled. Run the table.")
-        return self._row(id, row), *found
+        if column not in (each.name for each in self.plan(id).columns):
+            raise Missing("that question is no longer in the table.")
+        own, unfilled = self._row(id, row), Cell(row, column, "", None, False, None, None, "", "")
+        found = self._resources.notebook.reviews.cell(row, column)
+        return own, *(found or (unfilled, replace(_UNFILLED, question=column, file=own.file)))
 
 
 def _checked(columns: tuple[Column, ...]) -> tuple[Column, ...]:

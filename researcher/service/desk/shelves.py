@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -52,6 +52,7 @@ class Problem:
     path: str
     reason: str
     document: int | None = None
+    uploaded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +98,8 @@ class Shelves:
 
     def problems(self, name: str, query: str, offset: int) -> Listing[Problem]:
         found = self._resources.library().open(name).cached(_problems)
-        return listing(found, offset, query, lambda each: f"{each.file} {each.reason}")
+        own = listing(found, offset, query, lambda each: f"{each.file} {each.reason}")
+        return Listing([replace(x, uploaded=self._uploads.holds(x.path)) for x in own.items], own.total)
 
     def watched(self) -> list[str]:
         return self._resources.notebook.watched()

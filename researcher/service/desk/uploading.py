@@ -1,6 +1,7 @@
 """Files that are dropped on the page."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from researcher.core.errors import UsageError
@@ -9,20 +10,30 @@ from researcher.ingest.reading import SUFFIXES
 from researcher.resources import Resources
 from researcher.store.uploads import Uploads
 
-__all__ = ["SUFFIXES", "UPLOAD_BYTES", "Uploading"]
+__all__ = ["SUFFIXES", "UPLOAD_BYTES", "Uploaded", "Uploading"]
 
 UPLOAD_BYTES = FILE_BYTES
+
+
+@dataclass(frozen=True, slots=True)
+class Uploaded:
+    name: str  # that it is kept under
+    namesake: str | None  # the path of another file that had its name
 
 
 class Uploading:
     def __init__(self, resources: Resources) -> None:
         self._resources, self._uploads = resources, Uploads(resources.settings.home)
 
-    def add(self, collection: str, name: str, chunks: Iterable[bytes]) -> str:
-        """Returns the name that it is kept under."""
+    def add(self, collection: str, name: str, chunks: Iterable[bytes]) -> Uploaded:
+        if PurePath(name).name.startswith("~$"):
+            raise UsageError("it is only the lock of a document that is open in Office.")
         if PurePath(name.strip(" .")).suffix.lower() not in SUFFIXES:
             raise UsageError("it is not in a format that can be read. Save it as PDF, DOCX or text.")
-        return self._uploads.add(collection, name, chunks).relative_to(self.folder(collection)).as_posix()
+        kept, first = self._uploads.add(collection, name, chunks), self._uploads.place(collection, name)
+        return Uploaded(
+            kept.relative_to(self.folder(collection)).as_posix(), None if kept == first else str(first)
+        )
 
     def folder(self, collection: str) -> Path:
         return self._uploads.folder(collection)

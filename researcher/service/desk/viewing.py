@@ -28,6 +28,7 @@ class Opened:
     collection: str
     id: int
     file: str
+    path: str
     title: str
     sheets: int
     has_pages: bool
@@ -59,6 +60,7 @@ class Viewer:
             collection=name,
             id=id,
             file=document.file,
+            path=document.path,
             title=document.title,
             sheets=max([laid.sheets, *(each.page for each in (record.pictures if record else ()))]),
             has_pages=laid.has_pages,

@@ -60,9 +60,12 @@ def _carried_out(resources: Resources, journal: Journal, plan: Plan, report: Rep
         for kept in library.kept_damaged(name):
             kept.unlink()
             report.warn(f"{kept} was deleted too, since it may have held what was removed.")
-    notes, corrections = _purged_from_the_page(resources, plan, report)
+    # What came from another collection's copy of a document stays for as long as that does.
+    held = {document.path for each in resources.library().own() for document in each.documents.values()}
+    traces = Traces(plan.paths - held, plan.names, plan.ids)
+    notes, corrections = _purged_from_the_page(resources, plan, traces, report)
     try:
-        runs = resources.history.purge(Traces(plan.paths, plan.names, plan.ids))
+        runs = resources.history.purge(traces)
     except DamagedStore as error:
         report.warn(f"past runs may still hold what was removed, since {error}")
     journal.end()
@@ -70,14 +73,14 @@ def _carried_out(resources: Resources, journal: Journal, plan: Plan, report: Rep
     return Removal(tuple(whole), tuple(plan.documents), runs, tuple(saved), notes, corrections)
 
 
-def _purged_from_the_page(resources: Resources, plan: Plan, report: Reporter) -> tuple[int, int]:
-    """A person made these, so they stay for as long as another collection has their document."""
+def _purged_from_the_page(
+    resources: Resources, plan: Plan, traces: Traces, report: Reporter
+) -> tuple[int, int]:
     if not (resources.settings.home / PAGE_DATA).exists():
         return 0, 0
-    held = {document.path for each in resources.library().own() for document in each.documents.values()}
-    Uploads(resources.settings.home).purge(plan.paths, plan.whole, spared=held)
+    Uploads(resources.settings.home).purge(plan.paths, plan.whole, spared=plan.paths - traces.paths)
     try:
-        return resources.notebook.purge(Traces(plan.paths - held, plan.names, plan.ids), plan.whole)
+        return resources.notebook.purge(traces, plan.whole)
     except DamagedStore as error:
         report.warn(f"notes and tables may still hold what was removed, since {error}")
         return 0, 0

@@ -1,5 +1,6 @@
 // The path chooses the view. The query holds its state, and changes without the view being built again.
 
+const CHOICES = ["c", "in", "as_of", "model", "web", "deep"]; // Back closes a source, and undoes none of these
 const changes = new EventTarget();
 let show;
 let shown = { pathname: null, leaving: new AbortController() };
@@ -53,7 +54,11 @@ export function follow(place, names, listener) {
 
 export function onAddress(listener) {
   show = listener;
-  addEventListener("popstate", arrived);
+  addEventListener("popstate", () => {
+    const kept = Object.fromEntries(CHOICES.map((name) => [name, shown.query.getAll(name)]));
+    if (shown.pathname === location.pathname) amend(kept);
+    else arrived();
+  });
   addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='/']");
     if (!link || event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey) return;
@@ -64,9 +69,10 @@ export function onAddress(listener) {
 }
 
 function arrived() {
+  shown.query = query();
   if (shown.pathname === location.pathname) return changes.dispatchEvent(new Event("query"));
   shown.leaving.abort();
-  shown = { pathname: location.pathname, leaving: new AbortController() };
+  shown = { pathname: location.pathname, query: query(), leaving: new AbortController() };
   const [view, ...parts] = location.pathname.slice(1).split("/").map(decoded);
   return show({ view, parts, signal: shown.leaving.signal });
 }

@@ -22,10 +22,15 @@ export function dialog({ title, body, action, kind = "primary", act }) {
     }
     submit.ariaBusy = null;
   };
+  // A slip of the finger must not cost a remark. "Cancel" still closes it.
+  const oncancel = (event) => {
+    if ([...shown.querySelectorAll("textarea")].some((each) => each.value !== each.defaultValue))
+      event.preventDefault();
+  };
   const cancel = button("Cancel", () => shown.close());
   const shown = h(
     "dialog",
-    { "aria-label": title, onclose: () => shown.remove() },
+    { "aria-label": title, onclose: () => shown.remove(), oncancel },
     h("form.stack", { onsubmit }, h("h2", title), body, problem, h("div.row.end", cancel, submit)),
   );
   document.body.append(shown);

@@ -53,14 +53,15 @@ export function versions(each) {
   const bare = (word) => word.toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
   const held = each.map((source) => new Set(wordsOf(source.text).map(bare)));
   const differs = (word) => /\p{N}/u.test(word) && held.some((words) => !words.has(bare(word)));
-  const card = (source) =>
+  const period = ({ effective, standing: state }, n) => {
+    const next = each.slice(n + 1).find((x) => x.effective > (effective ?? ""));
+    if (state === "superseded") return next ? ` since ${day(next.effective)}` : "";
+    return effective ? ` ${{ current: "since", upcoming: "until" }[state] ?? "dated"} ${day(effective)}` : "";
+  };
+  const card = (source, n) =>
     h(
       `div.version.${source.standing}`,
-      h(
-        "p",
-        standing(source) || chip("In force", "good"),
-        source.effective && h("small", ` from ${day(source.effective)}`),
-      ),
+      h("p", standing(source) || chip("In force", "good"), h("small", period(source, n))),
       h(
         "blockquote",
         wordsOf(source.text).map((word) => (differs(word) ? h("mark", word) : word)),

@@ -35,12 +35,15 @@ export default function notes(place) {
 
 function card({ id, at, remark, answer, passage }, reload) {
   const route = `/page/notes/${id}`;
+  const said = h("p.remark", remark);
   const edit = () =>
     dialog({
       title: "Edit the remark",
-      body: field("Your remark", h("textarea", { name: "remark", rows: 5 }, remark)),
+      body: field("Your remark", h("textarea", { name: "remark", rows: 5 }, said.textContent)),
       action: "Save",
-      act: (form) => put(route, { remark: form.get("remark") }).then(reload),
+      act: async (form) => {
+        said.textContent = (await put(route, { remark: form.get("remark") })).remark;
+      },
     });
   const drop = () =>
     confirmed("Delete this note?", "It goes for good.", "Delete", () => remove(route).then(reload));
@@ -51,7 +54,7 @@ function card({ id, at, remark, answer, passage }, reload) {
       h("small", moment(at)),
       h("div.row.close", button("Edit", edit, "quiet"), iconButton("bin", "Delete this note", drop)),
     ),
-    remark && h("p.remark", remark),
+    said,
     answer ? [h("h2.question", answer.question), answerView(answer, id)] : quotation(passage, `${id}.1`),
   );
 }

@@ -15,7 +15,7 @@ from researcher.store.traces import Traces
 
 T = TypeVar("T")
 _OF_REVIEW = "row IN (SELECT id FROM review_rows WHERE review = ?)"
-_CELL = "row, name, value, confidence, is_stated, unit, size, basis"
+_CELL = "row, name, value, confidence, is_stated, unit, size, basis, digest"
 
 
 class Reviews:
@@ -76,7 +76,7 @@ class Reviews:
 
     def fill(self, cell: Cell, answer: Answer) -> None:
         """Unless its row has gone meanwhile."""
-        sql = """INSERT OR REPLACE INTO review_cells SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
+        sql = """INSERT OR REPLACE INTO review_cells SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10
                  FROM review_rows WHERE id = ?1"""
         self._db.many(sql, [(*cell, _json(answer))])
 

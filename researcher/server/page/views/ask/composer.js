@@ -1,5 +1,5 @@
 // The question, and the choices of how it is answered.
-import { amend, query } from "../../lib/address.js";
+import { amend, follow, query } from "../../lib/address.js";
 import { h } from "../../lib/dom.js";
 import { tick } from "../../parts/controls.js";
 import { choice, modelChoice, scope, scopeControls } from "../../parts/scope.js";
@@ -17,15 +17,20 @@ const WEB = {
 };
 
 /** The element has `setRunning(bool)`. */
-export function composer(place, setUp, { ask, stop }) {
-  const submit = h("button.primary", { type: "submit" }, "Ask");
+export function composer(place, setUp, { ask, stop, draft, onDraft }) {
+  const onclick = (event) => event.detail > 1 && event.preventDefault(); // a double click would ask, then stop
+  const submit = h("button.primary", { type: "submit", onclick }, "Ask");
   const onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     if (!isRunning) form.requestSubmit();
   };
   const label = { "aria-label": "Question", placeholder: "Ask about your documents" };
-  const words = h("textarea", { ...label, rows: 1, maxlength: 4000, onkeydown });
+  const words = h(
+    "textarea",
+    { ...label, rows: 1, maxlength: 4000, onkeydown, oninput: () => onDraft(words.value) },
+    draft,
+  );
   let isRunning = false;
   const onsubmit = (event) => {
     event.preventDefault();
@@ -36,10 +41,10 @@ export function composer(place, setUp, { ask, stop }) {
   };
   const isClosed = setUp.offline || setUp.web === "never";
   const webs = isClosed ? [["", "Off in the settings"]] : Object.entries(WEB).map(([x, [name]]) => [x, name]);
-  const deep = {
-    checked: query().has("deep"),
-    onchange: (event) => amend({ deep: event.target.checked && "1" }),
-  };
+  const deep = tick("Deep research", { onchange: (event) => amend({ deep: event.target.checked && "1" }) });
+  follow(place, ["deep"], (value) => {
+    deep.control.checked = Boolean(value);
+  });
   const form = h(
     "form.composer",
     { onsubmit },
@@ -49,7 +54,7 @@ export function composer(place, setUp, { ask, stop }) {
       scopeControls(place),
       modelChoice(place, MODELS),
       choice(place, "Web", "web", webs),
-      tick("Deep research", deep),
+      deep,
     ),
   );
   form.setRunning = (now) => {

@@ -1,4 +1,5 @@
-// A query waits here, and leaves only as the person sends it.
+// A query waits here, and leaves only as the person sends it. It never takes the focus, or what they
+// were typing for the next question could be sent.
 import { path } from "../../lib/address.js";
 import { post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";

@@ -7,8 +7,8 @@ import { icon } from "../../lib/icons.js";
 import { typed } from "../../parts/controls.js";
 import { load } from "../../parts/states.js";
 
-/** The element has `reload()`. `current()` names the open thread. */
-export function threadList(current) {
+/** The element has `reload()`. `current()` names the open thread, and `running` has the turns at work. */
+export function threadList(current, running) {
   const list = h("div.side-list");
   let q = "";
   const link = (thread) =>
@@ -16,10 +16,15 @@ export function threadList(current) {
       "a",
       { href: path`/ask/${thread.name}`, "aria-current": thread.name === current() && "page" },
       h("span.clipped", thread.title),
-      h("small", day(thread.at)),
+      h("small", running.has(thread.name) ? "Working…" : day(thread.at)),
     );
   const build = async () => {
-    const threads = await get("/page/threads", { q });
+    const stored = await get("/page/threads", { q });
+    const unstored = [...running].filter(([name]) => name && !stored.some((each) => each.name === name));
+    const threads = [
+      ...unstored.map(([name, turn]) => ({ name, title: turn.question, at: turn.at })),
+      ...stored,
+    ];
     return threads.length ? threads.map(link) : h("small", q ? "Nothing matches." : "No questions yet.");
   };
   const reload = () => load(list, build, { keep: true });

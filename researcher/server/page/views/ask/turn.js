@@ -18,9 +18,9 @@ export class Turn extends EventTarget {
 
   constructor(question, asOf, at = new Date().toLocaleDateString("sv")) {
     super();
-    Object.assign(this, { asOf, at });
+    Object.assign(this, { question, asOf, at });
     const when = asOf && h("small", ` as of ${day(asOf)}`);
-    this.node = h("article.turn", h("h2.question", question, when), this.#body);
+    this.node = h("article.turn", { tabindex: -1 }, h("h2.question", question, when), this.#body);
   }
 
   static stored({ at, answer, options, steps }) {
@@ -38,6 +38,7 @@ export class Turn extends EventTarget {
   }
 
   async run(route, request) {
+    if (this.node.contains(document.activeElement)) this.node.focus(); // its button is about to go
     this.#stopping = new AbortController();
     this.dispatchEvent(new Event("change"));
     try {
@@ -68,7 +69,7 @@ export class Turn extends EventTarget {
       noted: (note) => said.append(h("small", message(note.message))),
       warned: (warning) => said.append(notice(warning.message)),
       progress: (now) => fill(progress, now.done < now.total && progressBar(now)),
-      consent: (asked) => said.appendChild(consentCard(asked)).querySelector("input").focus(),
+      consent: (asked) => said.appendChild(consentCard(asked)).scrollIntoView({ block: "nearest" }),
       finished: ({ answer }) => this.#show(answer, [...steps.values()]),
     };
     return (name, data) => listeners[name]?.(data);

@@ -17,9 +17,10 @@ const running = new Map(); // each thread's turn that is being worked on, which 
 export default function ask(place) {
   let [thread] = place.parts;
   const turns = [];
-  const side = threadList(() => thread);
+  const side = threadList(() => thread, running);
   const [log, actions, column] = [h("div.turns", { role: "log" }), h("div.row.close"), h("div.conversation")];
   const scroller = h("div.scroller", log);
+  const draftKey = () => `draft ${thread ?? ""}`;
   let form;
 
   function changed() {
@@ -57,13 +58,18 @@ export default function ask(place) {
     ]);
     if (stored.length && !place.signal.aborted) carryOn(stored.at(-1).options);
     form = composer(place, setUp, {
+      draft: !running.has(thread) && sessionStorage[draftKey()],
+      onDraft: (text) => sessionStorage.setItem(draftKey(), text),
       stop: () => turns.findLast((turn) => turn.isRunning)?.stop(),
-      ask: (request) => {
+      ask: async (request) => {
+        sessionStorage.removeItem(draftKey());
         if (!thread && setUp.history) {
           thread = `page-${crypto.randomUUID().slice(0, 8)}`;
           rename(path`/ask/${thread}`);
         }
-        add(new Turn(request.question, request.as_of)).run("/api/v1/ask", { ...request, thread });
+        sessionStorage.setItem(draftKey(), request.question); // a reload cancels it, and offers it again
+        await add(new Turn(request.question, request.as_of)).run("/api/v1/ask", { ...request, thread });
+        if (sessionStorage[draftKey()] === request.question) sessionStorage.removeItem(draftKey());
       },
     });
     const live = running.get(thread);

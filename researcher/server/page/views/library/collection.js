@@ -17,7 +17,7 @@ export function collectionView(place, name, showsProblems) {
     load(top, () => summary(name, showsProblems), { keep: true });
     list.reload();
   };
-  const list = showsProblems ? problems(place, name) : documents(place, name, reload);
+  const list = (showsProblems ? problems : documents)(place, name, reload);
   onLibraryChange(reload, place.signal);
   load(top, () => summary(name, showsProblems));
   const jobs = jobCards(place, (job) => job.subject === name && job.kind !== "review");
@@ -82,16 +82,17 @@ function documents(place, name, reload) {
   });
 }
 
-function problems(place, name) {
+function problems(place, name, reload) {
   const row = (item) => [
     item.document
       ? h("a", { href: path`/library/${name}/documents/${item.document}` }, item.file)
       : item.file,
     item.kind === "skipped" ? chip("Skipped", "bad") : chip("Doubtful", "warning"),
     message(item.reason),
+    item.uploaded && iconButton("bin", `Remove ${item.file}`, () => confirmRemoval(name, item, reload)),
   ];
   return listing(place, path`/page/collections/${name}/problems`, {
-    draw: (items) => table("Skipped or doubtful", ["File", "State", "Why"], items.map(row)),
+    draw: (items) => table("Skipped or doubtful", ["File", "State", "Why", "#"], items.map(row)),
     whenEmpty: () => empty("Nothing was skipped", "Every file was read, and none gave cause for doubt."),
   });
 }

@@ -18,7 +18,7 @@ export function readingView(name, id) {
       return control;
     };
     const entries = opened.outline.length ? opened.outline.map(entry) : h("small", "It has no headings.");
-    const ask = h("a.button", { href: withQuery("/ask", { c: name, in: opened.file }) }, "Ask this document");
+    const ask = h("a.button", { href: withQuery("/ask", { c: name, in: opened.path }) }, "Ask this document");
     const remarks = opened.warnings.map((text) => notice(text));
     return [
       h(

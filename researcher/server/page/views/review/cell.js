@@ -5,7 +5,7 @@ import { day } from "../../lib/format.js";
 import { icon } from "../../lib/icons.js";
 import { sureness } from "../../parts/answer.js";
 import { button, field } from "../../parts/controls.js";
-import { dialog } from "../../parts/dialog.js";
+import { confirmed, dialog } from "../../parts/dialog.js";
 import { notice } from "../../parts/states.js";
 
 /** What the source panel shows for a cell's key. */
@@ -26,6 +26,8 @@ export async function openedCell(sheet, key) {
     sheet.correct(key, undefined);
     show().querySelector("button").focus();
   }
+
+  const confirmUndo = () => confirmed("Remove the correction?", "Its remark goes with it.", "Remove", undo);
 
   function show() {
     const own = sheet.corrections.get(key);
@@ -62,7 +64,12 @@ export async function openedCell(sheet, key) {
         (!own || own.flag) &&
           button([icon("check"), own ? "It still holds" : "Mark as checked"], tick, "primary"),
         button("Correct", correct),
-        own && button("Undo", undo, "quiet"),
+        own &&
+          button(
+            own.value ? "Remove the correction" : "Remove the tick",
+            own.value ? confirmUndo : undo,
+            "quiet",
+          ),
       ),
     );
   }
@@ -73,7 +80,7 @@ export async function openedCell(sheet, key) {
     h("small", `${answer.file} · ${answer.question}`),
     h("div.verdict", h("strong.short", found), sureness(answer.confidence)),
     answer.working.map((step) => h("small", step.text)),
-    !answer.sources.length &&
+    answer.status === "not_found" &&
       h(
         "p.soft",
         "The whole document was read, and no such clause was found.",

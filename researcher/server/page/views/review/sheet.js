@@ -43,8 +43,9 @@ export class Sheet extends EventTarget {
   cell(row, column) {
     const key = keyOf(row, column);
     const [own, correction] = [this.#cells.get(key), this.corrections.get(key)];
-    if (!own) return null;
-    if (correction?.value) return { value: correction.value, isStated: true, correction };
+    const [unit, size] = correction?.measure ?? [];
+    if (correction?.value) return { value: correction.value, isStated: true, unit, size, correction };
+    if (!own) return correction ? { value: "Not filled", correction } : null;
     return { ...own, correction, isUnsure: isUnsure(own.confidence) && !correction };
   }
 

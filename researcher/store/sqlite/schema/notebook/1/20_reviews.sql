@@ -21,6 +21,7 @@ CREATE TABLE review_cells (
     unit TEXT,
     size REAL,
     basis TEXT NOT NULL,
+    digest TEXT NOT NULL,
     answer TEXT NOT NULL,  -- an `Answer`, as JSON
     UNIQUE (row, name)
 );
