@@ -12,6 +12,7 @@ class Traces:
     paths: Set[str]
     names: Set[tuple[str, str]]  # each a collection and a file
     ids: Set[tuple[str, int]]  # each a collection and a document
+    spared: Set[str] = frozenset()  # the paths of those that another collection still has
 
     def are_of(self, source: Evidence) -> bool:
         return (

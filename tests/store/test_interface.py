@@ -43,6 +43,7 @@ from researcher.store.records import (
 )
 from researcher.store.sqlite.folders import SqliteStore
 from researcher.store.sqlite.history_file import SqliteHistory
+from researcher.store.traces import Traces
 
 OPENERS = {"sqlite": lambda home: (SqliteStore(home), SqliteHistory(home))}
 STUCK = 30  # seconds, which pass only where a test fails
@@ -638,6 +639,6 @@ def test_a_purge_takes_what_holds_a_file_by_its_path_its_name_or_its_id(history)
     for name in "tu":
         checkpoint(history, THREAD + name)
         history.note_turn(name, "2026-01-01", "q")
-    assert history.purge({"/d/lease"}, {("docs", "lease")}, {("docs", 1)}) == 5
+    assert history.purge(Traces({"/d/lease"}, {("docs", "lease")}, {("docs", 1)})) == 5
     assert ids(history.runs()) == ["kept"] and [each.name for each in history.threads()] == ["u"]
     assert not held_by(history, DEEP + "paused") and not held_by(history, THREAD + "t")

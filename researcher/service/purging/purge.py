@@ -62,7 +62,7 @@ def _carried_out(resources: Resources, journal: Journal, plan: Plan, report: Rep
             report.warn(f"{kept} was deleted too, since it may have held what was removed.")
     # What came from another collection's copy of a document stays for as long as that does.
     held = {document.path for each in resources.library().own() for document in each.documents.values()}
-    traces = Traces(plan.paths - held, plan.names, plan.ids)
+    traces = Traces(plan.paths - held, plan.names, plan.ids, plan.paths & held)
     notes, corrections = _purged_from_the_page(resources, plan, traces, report)
     try:
         runs = resources.history.purge(traces)
@@ -78,7 +78,7 @@ def _purged_from_the_page(
 ) -> tuple[int, int]:
     if not (resources.settings.home / PAGE_DATA).exists():
         return 0, 0
-    Uploads(resources.settings.home).purge(plan.paths, plan.whole, spared=plan.paths - traces.paths)
+    Uploads(resources.settings.home).purge(plan.paths, plan.whole, spared=traces.spared)
     try:
         return resources.notebook.purge(traces, plan.whole)
     except DamagedStore as error:

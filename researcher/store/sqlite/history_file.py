@@ -116,6 +116,7 @@ class SqliteHistory:
     def purge(self, traces: Traces) -> int:
         # On Windows a path has backslashes, and a file's name has none.
         ends = {form for _, file in traces.names for form in (f"/{file}", f"/{file}".replace("/", "\\"))}
+        ends -= {path[-size:] for size in set(map(len, ends)) for path in traces.spared}
         with self._db.transaction():
             doomed, checkpoints = set(), set()
             for run in self.runs():
