@@ -15,7 +15,7 @@ test: .venv/installed-dev
 
 test-lowest: | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
-	$(BIN)/uv pip install --quiet --python .venv/lowest/bin/python --resolution lowest-direct -e '.[dev,ocr,mcp]'
+	$(BIN)/uv pip install --quiet --python .venv/lowest/bin/python --resolution lowest-direct -e '.[dev,ocr,mcp,postgres]'
 	.venv/lowest/bin/pytest -q -n 2 --dist loadfile
 
 platforms: | $(BIN)/uv
@@ -40,5 +40,5 @@ $(BIN)/uv:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -e '.[dev,ocr,mcp]'
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -e '.[dev,ocr,mcp,postgres]'
 	touch $@ .venv/installed

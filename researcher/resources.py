@@ -7,10 +7,13 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from researcher.core.errors import Unreachable
 from researcher.core.settings import Settings
 from researcher.net.door import Door
-from researcher.store.interface import History, Store
+from researcher.store.combined import CombinedStore
+from researcher.store.interface import History, Team
 from researcher.store.library import Library
+from researcher.store.mounts import Mounts
 from researcher.store.sqlite.folders import SqliteStore
 
 if TYPE_CHECKING:
@@ -27,7 +30,8 @@ class Resources:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.door = Door(settings)
-        self.store: Store = SqliteStore(settings.home)
+        self.local_store, self.mounts = SqliteStore(settings.home), Mounts(settings.home)
+        self.store = CombinedStore(self.local_store, self._team, self.mounts)
         self._built: dict[str, object] = {}
         self._lock = threading.Lock()
 
@@ -64,6 +68,22 @@ class Resources:
             if opened := self._built.pop(name, None):
                 cast("History | Notebook", opened).close()
         self.store.close()
+
+    def _team(self) -> Team | None:
+        if not (url := self.settings.database_url):
+            if names := ", ".join(self.mounts.all()):
+                raise Unreachable(
+                    f"RESEARCHER_DATABASE_URL is not set, and this workspace shares {names}. Set it or, to "
+                    f"leave the team's database for good, delete {self.mounts.path}."
+                )
+            return None
+        try:
+            from researcher.store.postgres.database import TeamDatabase
+        except ImportError:
+            raise Unreachable(
+                "shared collections need the postgres extra. In a clone, run `pip install '.[postgres]'`."
+            ) from None
+        return TeamDatabase(url, self.settings, self.door, self.mounts)
 
     def _once(self, name: str, build: Callable[[], T]) -> T:
         with self._lock:

@@ -7,7 +7,12 @@ import pytest
 from researcher.core.workspace import VARIABLES
 from tests.support.command_line import EXAMPLES, CommandLine, write_files
 
-pytest_plugins = ["tests.support.servers", "tests.support.serving", "tests.support.slow_model"]
+pytest_plugins = [
+    "tests.support.servers",
+    "tests.support.serving",
+    "tests.support.postgres",
+    "tests.support.slow_model",
+]
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -49,7 +49,7 @@ def _files(collection: CollectionInfo) -> Iterator[str]:
 def _row(collection: CollectionInfo) -> tuple[object, ...]:
     waiting = f" ({collection.not_embedded} to embed)" if collection.not_embedded else ""
     return (
-        collection.name + (" (apart)" if collection.apart else ""),
+        collection.name + " (shared)" * collection.shared + " (apart)" * collection.apart,
         collection.documents,
         f"{collection.passages}{waiting}",
         ", ".join(map(str, collection.paths)),

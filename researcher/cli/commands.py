@@ -23,6 +23,7 @@ COMMANDS = {
     "list": Command("Documents", "collection_list:list_collections", "The collections and their files"),
     "show": Command("Documents", "show:show", "A file as the indexer reads it"),
     "remove": Command("Documents", "remove:remove", "Purge a path or a collection"),
+    "share": Command("Documents", "sharing:share", "Move a collection to the team's database"),
     "graph": Command("Documents", "entity_links:graph", "A person or company, and its links"),
     "changes": Command("Documents", "change_log:changes", "What each indexing run changed"),
     "insights": Command("Documents", "insight_list:insights", "Conflicts, replaced clauses, dates ahead"),

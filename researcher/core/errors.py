@@ -21,6 +21,18 @@ class DamagedStore(StoreError):
     """One store's file is not as it was written; the others still work."""
 
 
+class Unreachable(DamagedStore):
+    """Shared collections can't be read now. Like damage, that costs them alone."""
+
+
+class LeftOut(Unreachable):
+    """The settings don't let the team's database be asked."""
+
+
+class Forbidden(StoreError):
+    """The database doesn't let this login do it."""
+
+
 class UnreadableFile(ResearcherError):
     """One file can't be read; the others still can."""
 

@@ -50,6 +50,10 @@ class Settings:
     history: bool = True
     collection: str | None = None
     token: str | None = field(default=None, repr=False)  # what a script sends to `research serve`
+    database_url: str | None = field(default=None, repr=False)  # of the team's Postgres
+    database_lease: Annotated[float, Meta(ge=1)] = (
+        60.0  # seconds until a silent indexer's work goes to others
+    )
 
     embed_model: str | None = None
     chunk_size: Annotated[int, Meta(ge=100)] = 1000

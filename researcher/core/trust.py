@@ -9,8 +9,8 @@ from typing import Any
 import platformdirs
 
 _GUARDED = (
-    "allow_page_hosts allow_remote_model cache databases mcp_servers ollama_host openai_key openai_url "
-    "plugins public_terms searxng_url tavily_api_key tavily_api_url token"
+    "allow_page_hosts allow_remote_model cache database_url databases mcp_servers ollama_host openai_key "
+    "openai_url plugins public_terms searxng_url tavily_api_key tavily_api_url token"
 )
 
 

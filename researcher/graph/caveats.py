@@ -9,6 +9,7 @@ from researcher.core.results import Draft, Route
 from researcher.ingest.scanning import Scan, is_as_recorded, scan
 from researcher.store.collection import Collection
 from researcher.store.library import Library
+from researcher.store.mounts import is_elsewhere
 
 _NAMED = 3
 
@@ -24,7 +25,10 @@ def where_it_looked(collections: Sequence[Collection], route: Route, *, web_is_o
 
 
 def caveats(library: Library, collections: Sequence[Collection], draft: Draft) -> Iterator[str]:
-    cited = {c: [e.path for e in draft.sources if e.path and e.collection == c.name] for c in collections}
+    cited = {
+        c: [e.path for e in draft.sources if e.path and e.collection == c.name and not is_elsewhere(e.path)]
+        for c in collections
+    }
     records = {c.name: c.store.files(paths) for c, paths in cited.items() if paths}
     for name, path, file in dict.fromkeys((e.collection, e.path, e.file) for e in draft.sources):
         if path and name in records and (record := records[name].get(path)):
@@ -35,8 +39,9 @@ def caveats(library: Library, collections: Sequence[Collection], draft: Draft) -
             elif not is_as_recorded(record):
                 yield f"{file} has changed since it was indexed. Run `index` to catch up."
     for collection in collections if draft.status == "not_found" else ():
-        found, known = Scan(), collection.store.files()
-        for root, exclude in collection.catalogue.roots.items():
+        roots = {root: x for root, x in collection.catalogue.roots.items() if not is_elsewhere(root)}
+        found, known = Scan(), collection.store.files() if roots else {}
+        for root, exclude in roots.items():
             scan(root, root, exclude, library.barred_to(collection), found)
         fresh = [
             f.file

@@ -119,7 +119,7 @@ def may_fall_back(state: State, run: Run) -> bool:
         and not run.outbox.closed
         and run.may_fall_back
         and not run.options.within
-        and not run.library.damaged()
+        and not run.library.unread()
     )
     return missed and is_open and not decision.own_affairs
 

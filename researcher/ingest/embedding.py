@@ -17,9 +17,9 @@ class Embedding:
         self._encoders, self._collection = encoders, collection
         self._last = 0
 
-    def step(self) -> int:
-        """Embed one batch, and say how many passages it had."""
-        batch = self._collection.store.unembedded(self._last, _BATCH)
+    def step(self, path: str | None = None) -> int:
+        """Embed one batch, of any documents or of one, and say how many passages it had."""
+        batch = self._collection.store.unembedded(self._last, _BATCH, path)
         if not batch:
             return 0
         texts = {key: embedding_text(title, passage) for _, key, title, passage in batch}

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -20,15 +21,18 @@ from researcher.core.settings import Settings
 from researcher.ingest.embedding import Embedding
 from researcher.ingest.identity import Vanished, moved_root, moves_with
 from researcher.ingest.languages import suit_embedder
+from researcher.ingest.mounting import mount
 from researcher.ingest.pictures import Pictures, taken_in
 from researcher.ingest.reading import circumstances, may_hold_scans
 from researcher.ingest.roots import strayed, survey
 from researcher.ingest.scanning import Found, digest, is_as_recorded
 from researcher.ingest.settling import locked, settle
+from researcher.ingest.waiting import Queued, Waiting
 from researcher.ingest.worker import Worker
 from researcher.models.catalogue import agreed_embedder, embedder_name
 from researcher.store.collection import Collection
 from researcher.store.library import Library
+from researcher.store.mounts import is_elsewhere
 from researcher.store.records import Change, FileRecord, Move, Picture, Prepared, Skipped, Update
 
 if TYPE_CHECKING:
@@ -61,7 +65,10 @@ def update(
         settle(encoders, collection)
 
     barred = library.barred_to(collection)
-    with locked(collection, report):
+    with ExitStack() as lock:
+        lock.enter_context(locked(collection, report))
+        if store.sharing:
+            mount(settings, encoders, collection, paths, report)
         # Until it has a vector, a collection is bound to no embedder.
         if is_unbound := rebuild or not store.has_vectors():
             encoders.check_embedder()  # before vectors are given up for it
@@ -69,7 +76,20 @@ def update(
         collection = collection.fresh()
         agreed_embedder(settings.embed_model, collection.name, collection.embedder)
         run = _Run(settings, encoders, collection, library, report, rebuild)
-        run.go(paths, exclude, barred)
+        stale = run.survey(paths, exclude, barred)
+        if store.sharing and stale:
+            store.sharing.note_sending(
+                f"{collection.name}: the text and vectors of up to {len(stale):,} files"
+            )
+            with store.sharing.queue() as queue:
+                queue.offer({str(file.path): file.size for file in stale}, paths or collection.fresh().roots)
+                lock.close()  # so that other machines can join in
+                run.read(Queued(stale, store, queue, run.is_still_due))
+            lock.enter_context(locked(collection, report))
+            run.catch_up(stale)
+        else:
+            run.read(Waiting(stale, store))
+        run.drop_the_gone(paths)
         finish(is_unbound)
         # The text is searchable by now, and a vision model may take minutes over a page.
         is_unbound = not store.has_vectors()
@@ -97,6 +117,9 @@ class _Run:
         self.outcomes: dict[str, str] = {}  # by path
         self.skipped: dict[str, Skipped] = {}  # by path
         self._found: dict[str, Found] = {}
+        self._gone: list[str] = []
+        self._vanished: Vanished | None = None
+        self._touched: list[FileRecord] = []  # with a new time, and the same bytes
         self._said: set[str] = set()
         self._pictures = Pictures(settings, collection.store, library, report)
         self._settings, self._encoders, self._report, self._rebuild = settings, encoders, report, rebuild
@@ -107,10 +130,13 @@ class _Run:
         self._has_ocr = importlib.util.find_spec("rapidocr") is not None
         self._circumstances = cache(circumstances)  # it searches the PATH
 
-    def go(self, paths: Sequence[Path], exclude: Sequence[str] | None, barred: Sequence[Path]) -> None:
-        for path in paths:
+    def survey(
+        self, paths: Sequence[Path], exclude: Sequence[str] | None, barred: Sequence[Path]
+    ) -> list[Found]:
+        """The files that need reading."""
+        for path in () if self._collection.is_shared else paths:
             self._follow_root(path)
-        found, gone = survey(self._collection, paths, exclude, barred, self._report)
+        found, self._gone = survey(self._collection, paths, exclude, barred, self._report)
         self._found = found.files
         for path, (name, reason) in found.skipped.items():
             self.skipped[str(path)] = Skipped(_storable(str(path)), _storable(name), reason)
@@ -118,17 +144,42 @@ class _Run:
         if renamed := [Move(p, p, f.file) for p, f in found.files.items() if names.get(p, f.file) != f.file]:
             self._apply(Update(moves=renamed))
         stale = [file for file in found.files.values() if self._needs_reading(file)]
+        if self._touched:
+            self._apply(Update(files=self._touched))
         new = [file for file in stale if str(file.path) not in names]
-        absent = [*gone, *strayed(self._collection, found)] if new else gone
-        vanished = Vanished(self._collection, absent, self._known, new)
-        for done, (file, result) in enumerate(self._read(stale), 1):
-            self._store(file, result, vanished)
-            self._report.emit(Progress("Reading", done, len(stale)))
-        if gone:
-            removed = [
-                self._change(path, names[path], "removed", []) for path in gone if path in vanished.left
-            ]
-            self._apply(Update(dropped=gone, changes=removed))
+        absent = [*self._gone, *strayed(self._collection, found)] if new else self._gone
+        self._vanished = Vanished(self._collection, absent, self._known, new)
+        return stale
+
+    def read(self, waiting: Waiting) -> None:
+        total = len(waiting.left)
+        for file, result, busy in self._read(waiting):
+            self._store(file, result, waiting)
+            # Each machine embeds what it has read, or they would all embed the same.
+            while self._collection.is_shared and self._embedding.step(str(file.path)):
+                current_call().check()
+            self._report.emit(Progress("Reading", total - len(waiting.left) - busy, total))
+
+    def is_still_due(self, file: Found) -> bool:
+        self._known |= self._collection.store.files([str(file.path)])
+        return self._needs_reading(file)
+
+    def catch_up(self, files: Sequence[Found]) -> None:
+        """With what other machines made of them."""
+        own = self.outcomes.keys() | self.skipped.keys()
+        others = {str(x.path): x for x in files if str(x.path) not in own}
+        for path, record in self._collection.store.files(list(others)).items():
+            if record.problem:
+                self._skip(others[path], record)
+            else:
+                self.outcomes[path] = "unchanged"
+
+    def drop_the_gone(self, paths: Sequence[Path]) -> None:
+        if self._gone:
+            gone, left = set(self._gone), self._collection.fresh().documents.values()
+            removed = [self._change(x.path, x.file, "removed", []) for x in left if x.path in gone]
+            self._apply(Update(dropped=self._gone, changes=removed))
+        self._vanished = None
         self._record_skipped(paths)
 
     def add_pictures(self) -> bool:
@@ -137,8 +188,7 @@ class _Run:
         self._embedding = Embedding(self._encoders, self._collection.fresh())  # its embedder may be new
         for file in self._pictures.read(self._found):
             self._known = self._collection.store.files([str(file.path)])
-            for _, result in self._read([file]):
-                self._store(file, result, None)
+            self.read(Waiting([file], self._collection.store))
             self._record_skipped([file.path])
             gained = True
         return gained
@@ -146,7 +196,8 @@ class _Run:
     def _record_skipped(self, paths: Sequence[Path]) -> None:
         """What was skipped in the folders that this run left alone stays so."""
         before, roots = self._collection.store.skipped(), self._collection.fresh().roots
-        kept = [each for each in before if _is_in(each.path, roots) and not _is_in(each.path, paths or roots)]
+        seen = paths or [root for root in roots if not is_elsewhere(root)]
+        kept = [each for each in before if _is_in(each.path, roots) and not _is_in(each.path, seen)]
         if (now := {*kept, *self.skipped.values()}) != set(before):
             self._apply(Update(skipped=list(now)))
 
@@ -168,17 +219,23 @@ class _Run:
 
     def _needs_reading(self, file: Found) -> bool:
         known = self._known.get(str(file.path))
-        if self._rebuild or not known or known.reading != self._reading(file, failed=bool(known.problem)):
+        if self._rebuild or not known or self._would_read_otherwise(file, known):
             return True
         if (known.size, known.modified) != (file.size, file.modified):
             if known.problem or not is_as_recorded(known):
                 return True
-            self._apply(Update(files=[replace(known, modified=file.modified)]))
+            self._touched.append(replace(known, modified=file.modified))
         if known.problem:
             self._skip(file, known)
         else:
             self.outcomes.setdefault(known.path, "unchanged")
         return False
+
+    def _would_read_otherwise(self, file: Found, known: FileRecord) -> bool:
+        """Machines that share a collection differ in their set-up, and must not undo one another's work."""
+        if self._collection.is_shared and not known.problem:
+            return int(known.reading.split()[0]) < _READING
+        return known.reading != self._reading(file, failed=bool(known.problem))
 
     def _may_need_ocr(self, file: Found) -> bool:
         return self._has_ocr and may_hold_scans(file.path.suffix.lower())
@@ -190,13 +247,13 @@ class _Run:
         optional = f"{' ocr' * ocr}{around}{f' {s.read_timeout:g}' * failed}"
         return f"{_READING} {s.chunk_size} {s.chunk_overlap}{optional}"
 
-    def _read(self, files: list[Found]) -> Iterator[tuple[Found, Future[_Read]]]:
+    def _read(self, waiting: Waiting) -> Iterator[tuple[Found, Future[_Read], int]]:
         """Reading comes first, since it makes a file searchable by keyword.
 
-        A core that it leaves free embeds.
+        A core that it leaves free embeds. With each file comes how many others are being read.
         """
-        workers = [Worker(self._settings) for _ in range(min(cores(), _MOST_WORKERS, len(files)))]
-        idle, waiting = list(workers), files[::-1]
+        workers = [Worker(self._settings) for _ in range(min(cores(), _MOST_WORKERS, len(waiting.left)))]
+        idle, embeds = list(workers), not self._collection.is_shared
         busy: dict[Future[_Read], tuple[Worker, Found]] = {}
         by_content = {r.digest: r.pictures for r in self._known.values() if r.pictures and not r.problem}
 
@@ -214,27 +271,29 @@ class _Run:
             return content, prepared, taken_in(prepared.pictured_pages, seen, readings)
 
         def hand_out() -> None:
-            while idle and waiting:
-                job = idle.pop(), waiting.pop()
+            while idle and (file := waiting.take()):
+                job = idle.pop(), file
                 busy[pool.submit(read, *job)] = job
 
         with ThreadPoolExecutor(_MOST_WORKERS) as pool:
             try:
-                hand_out()
-                while busy:
+                while busy or waiting.left:
                     current_call().check()
-                    embedded = len(busy) < cores() and self._embedding.step()
+                    hand_out()
+                    if waiting.left and not busy:  # other machines have the rest
+                        time.sleep(POLL_SECONDS)
+                    embedded = embeds and len(busy) < cores() and self._embedding.step()
                     for future in wait(busy, 0 if embedded else POLL_SECONDS, FIRST_COMPLETED).done:
                         worker, file = busy.pop(future)
                         idle.append(worker)
                         hand_out()
-                        yield file, future
+                        yield file, future, len(busy)
             finally:
                 for worker in workers:
                     worker.close()
 
-    def _store(self, file: Found, result: Future[_Read], vanished: Vanished | None) -> None:
-        path = str(file.path)
+    def _store(self, file: Found, result: Future[_Read], waiting: Waiting) -> None:
+        path, vanished = str(file.path), self._vanished
         last_good = known.digest if (known := self._known.get(path)) else None
         record = FileRecord(path, file.size, file.modified, last_good, self._reading(file))
         try:
@@ -247,8 +306,8 @@ class _Run:
                 raise UnreadableFile(" ".join(prepared.outline.warnings) or why)
         except UnreadableFile as error:
             record = replace(record, problem=str(error), reading=self._reading(file, failed=True))
-            self._apply(Update(files=[record]))
-            self._skip(file, record)
+            if waiting.finish(file, Update(files=[record])):
+                self._skip(file, record)
             return
         from researcher.knowledge.parties import with_parties
 
@@ -264,7 +323,9 @@ class _Run:
             ]
         documents, files = [(path, file.file, prepared)], [replace(record, digest=content)]
         roots = dict.fromkeys(Path(move.old) for move in moves)  # where the file was indexed by itself
-        self._apply(Update(roots=roots, moves=moves, documents=documents, files=files, changes=changes))
+        waiting.finish(
+            file, Update(roots=roots, moves=moves, documents=documents, files=files, changes=changes)
+        )
         self.skipped.pop(path, None)
         for warning in (f"{file.file}: {each.text}" for each in prepared.warnings):
             if warning not in self._said:

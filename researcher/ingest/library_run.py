@@ -14,6 +14,7 @@ from researcher.core.results import IndexSummary
 from researcher.core.settings import Settings
 from researcher.ingest.indexing import update
 from researcher.ingest.languages import suggest_embedder
+from researcher.ingest.mounting import mount
 from researcher.ingest.roots import destinations
 from researcher.models.catalogue import EMBEDDER, READER, RERANKER
 from researcher.store.collection import Collection
@@ -56,6 +57,9 @@ def index_paths(
                     chosen = _mended(encoders, library, name, chosen, report)
                     library = library.fresh()
                 target = _claimed(library, name, chosen, globs, apart and is_meant)
+            if not target.is_writable:
+                yield _only_mounted(settings, encoders, target, chosen, report)
+                continue
             try:
                 summary = update(
                     settings, encoders, target, chosen, library, report, exclude=globs, rebuild=again
@@ -81,7 +85,10 @@ def _claimed(
     library: Library, name: str, chosen: list[Path], exclude: Sequence[str] | None, apart: bool
 ) -> Collection:
     """A new collection is given its paths at once, so that the next run to come for them finds it."""
-    target = library.create(name)
+    if (target := library.create(name)).is_shared:
+        if apart:
+            raise UsageError(f"--apart would hide {name} from the whole team. Leave it out.")
+        return target
     if apart and not target.apart and chosen and not set(target.roots) <= set(chosen):
         raise UsageError(
             f"--apart would hide all of the collection {name}. Run `research remove` on that path, "
@@ -93,6 +100,18 @@ def _claimed(
         globs = [glob for glob in exclude or () if glob]
         target.store.apply(Update(meta=meta, roots=dict.fromkeys(outermost, globs)))
     return target
+
+
+def _only_mounted(
+    settings: Settings, encoders: "Encoders", collection: Collection, paths: list[Path], report: Reporter
+) -> IndexSummary:
+    """A reader may still say where the files are, to see their pages."""
+    if (sharing := collection.store.sharing) and (
+        not paths or mount(settings, encoders, collection, paths, report)
+    ):
+        sharing.require("writer")
+    report.warn(f"nothing was indexed, since you may only read {collection.name}.")
+    return IndexSummary(collection=collection.name, passages=collection.catalogue.passage_count)
 
 
 def _mended(
@@ -117,7 +136,7 @@ def _mended(
 
 def _came_to_nothing(library: Library, collection: Collection) -> bool:
     name, now = collection.name, collection.fresh()
-    if name not in library.fresh().names() or library.kept_damaged(name):
+    if collection.is_shared or name not in library.fresh().names() or library.kept_damaged(name):
         return False
     is_new = bool(now.catalogue.meta.get(_NEW) or not now.roots)
     return is_new and not (now.catalogue.passage_count or now.store.has_readings())  # those were paid for

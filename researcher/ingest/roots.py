@@ -13,6 +13,7 @@ from researcher.ingest.identity import is_empty, moved_root
 from researcher.ingest.scanning import Scan, scan
 from researcher.store.collection import Collection
 from researcher.store.library import Library
+from researcher.store.mounts import is_elsewhere
 from researcher.store.records import Update
 
 if TYPE_CHECKING:
@@ -26,7 +27,18 @@ def destinations(
     if not paths:
         if not (names := [library.known(name)] if name else library.names()):
             raise UsageError("nothing has been indexed yet. Name a folder: `index ./docs`.")
-        return {each: [] for each in names}
+        others = {
+            x.name
+            for x in library.own()
+            if x.is_shared and (not x.is_writable or all(map(is_elsewhere, x.roots)))
+        }
+        if not name and not set(names) - others:
+            raise UsageError(
+                "the shared collections have no folder that you may refresh. Name one: `index ./docs`."
+            )
+        return {each: [] for each in names if name or each not in others}
+    # Nothing goes to the team unless it is sent there by name, or lies in a folder that was.
+    local = [each for each in library.own() if not each.is_shared]
     chosen: dict[str, list[Path]] = {}
     for given in paths:
         path = (current_call().here / given.expanduser()).resolve()
@@ -34,7 +46,7 @@ def destinations(
         if not path.exists() and not holders:
             raise UsageError(f"there is no file or folder at {given}. Check the path.")
         folder, target = path if path.is_dir() else path.parent, name or next(iter(holders), None)
-        for each in library.own():
+        for each in local:
             if each.name not in holders and (moved := moved_root(settings, encoders, each, path)):
                 place = moved[1]
                 if not target and (path.is_relative_to(place) or not each.apart):
@@ -42,7 +54,7 @@ def destinations(
                 elif target != each.name:  # it follows its folder, or it would answer from a stale copy
                     chosen.setdefault(each.name, []).append(place)
         # A loose file joins its neighbours, and a folder takes in the loose files that were indexed from it.
-        neighbours = (c.name for c in library.own() if not c.apart and c.roots and _all_in(c, folder))
+        neighbours = (c.name for c in local if not c.apart and c.roots and _all_in(c, folder))
         taken = [each for each, given in chosen.items() if not any(p.parent == folder for p in given)]
         chosen.setdefault(target or next(neighbours, None) or library.name_for(folder, taken), []).append(
             path
@@ -59,7 +71,7 @@ def survey(
 ) -> tuple[Scan, list[str]]:
     """What is there now, and the paths of the known files that no longer are."""
     roots, known, found = dict(collection.catalogue.roots), list(collection.store.files()), Scan()
-    starts = paths or list(roots)
+    starts = paths or [root for root in roots if not is_elsewhere(root)]
     for start in starts:
         root = next((root for root in roots if start.is_relative_to(root)), start)
         globs = roots.get(root, []) if exclude is None else [glob for glob in exclude if glob]

@@ -17,5 +17,5 @@ def settle(encoders: Encoders, collection: Collection) -> None:
     if not collection.store.is_settled():
         from researcher.knowledge.revisions import revise
 
-        revise(encoders, collection.fresh())
-        collection.store.settle()
+        revise(encoders, seen := collection.fresh())
+        collection.store.settle(seen.catalogue)

@@ -9,13 +9,14 @@ from researcher.net.addresses import is_loopback, shown
 from researcher.net.keys import redacted
 from researcher.net.sent_log import SentLog
 
-Purpose = Literal["search", "page", "download", "model", "tool"]
+Purpose = Literal["search", "page", "download", "model", "tool", "database"]
 _ACTS: dict[Purpose, str] = {
     "search": "searching {}",
     "page": "fetching {}",
     "download": "downloading from {}",
     "model": "using the model server at {}",
     "tool": "calling the tool {}",
+    "database": "using the database at {}",
 }
 
 
@@ -24,7 +25,7 @@ class Door:
         self._settings = settings
         self._log = SentLog(settings.home)
 
-    def permit(self, purpose: Purpose, destination: str, detail: str = "") -> None:
+    def permit(self, purpose: Purpose, destination: str, detail: str = "", *, is_local: bool = False) -> None:
         """Raise `Refused`, or log that `detail` is about to leave for `destination`.
 
         A model server's `destination` is its URL. `detail` is kept, so it is never a prompt.
@@ -33,7 +34,7 @@ class Door:
         if purpose == "model" and is_loopback(destination):
             return
         destination = redacted(shown(destination), self._settings)
-        if self._settings.offline:
+        if self._settings.offline and not is_local:
             raise Refused(f"--offline forbids {_ACTS[purpose].format(destination)}. Run without --offline.")
         if purpose == "model" and not self._settings.allow_remote_model:
             raise Refused(

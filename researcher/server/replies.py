@@ -11,10 +11,18 @@ import msgspec
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from researcher.core.errors import Cancelled, Missing, Refused, ResearcherError, UnreadableFile, UsageError
+from researcher.core.errors import (
+    Cancelled,
+    Forbidden,
+    Missing,
+    Refused,
+    ResearcherError,
+    UnreadableFile,
+    UsageError,
+)
 from researcher.core.json_forms import SCHEMA, Json
 
-_STATUSES = {Missing: 404, UsageError: 400, Refused: 403, UnreadableFile: 422, Cancelled: 504}
+_STATUSES = {Missing: 404, UsageError: 400, Refused: 403, Forbidden: 403, UnreadableFile: 422, Cancelled: 504}
 _NAME_CHARS = 80
 
 

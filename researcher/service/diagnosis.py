@@ -11,25 +11,27 @@ from pathlib import Path
 from typing import Literal
 
 from researcher.core.call import current_call
-from researcher.core.errors import Cancelled, ResearcherError
+from researcher.core.errors import Cancelled, LeftOut, ResearcherError, StoreError
 from researcher.core.events import Event, Noted, Reporter, Warned
-from researcher.core.settings import Settings
 from researcher.models import catalogue
 from researcher.models.chat_models import ChatModels
-from researcher.models.encoders import Encoders
 from researcher.models.ollama import Ollama
 from researcher.models.vision import VisionModel
 from researcher.net.addresses import shown
 from researcher.net.certificates import certificates, named_roots
-from researcher.net.door import Door
 from researcher.net.faults import Fault
 from researcher.net.proxies import proxy_for
-from researcher.store.library import Library
+from researcher.resources import Resources
+from researcher.store.mounts import is_elsewhere
 from researcher.web.provider_chain import providers
 
 State = Literal["ok", "note", "fail"]
 Finding = tuple[State, str, str]
-_EXTRAS = {"ocr": ("rapidocr", "scanned pages"), "mcp": ("mcp", "`research mcp` and MCP servers")}
+_EXTRAS = {
+    "postgres": ("psycopg", "shared collections"),
+    "ocr": ("rapidocr", "scanned pages"),
+    "mcp": ("mcp", "`research mcp` and MCP servers"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +49,9 @@ class Diagnosis:
 
 
 class Doctor:
-    def __init__(self, settings: Settings, library: Library, encoders: Encoders, door: Door) -> None:
-        self._settings, self._library, self._encoders, self._door = settings, library, encoders, door
+    def __init__(self, resources: Resources) -> None:
+        self._settings, self._library, self._store = resources.settings, resources.library(), resources.store
+        self._encoders, self._door = resources.encoders, resources.door
 
     def fetch_encoders(self) -> None:
         for model in self._needed():
@@ -73,7 +76,14 @@ class Doctor:
         checks |= {f"MCP server {name}": partial(self._mcp_server, name) for name in settings.mcp_servers}
         checks |= {f"{extra} extra": partial(_extra, extra) for extra in _EXTRAS}
         done = tuple(_checked(name, check) for name, check in checks.items())
+        done += tuple(Check(name, *finding) for name, finding in self._team().items())
         return Diagnosis(all(check.state != "fail" for check in done), done)
+
+    def _team(self) -> dict[str, Finding]:
+        try:
+            return self._store.team().examine() if self._settings.database_url else {}
+        except StoreError as error:
+            return {"team database": _told("note" if isinstance(error, LeftOut) else "fail", str(error))}
 
     def _needed(self) -> list[catalogue.EncoderModel]:
         chosen = catalogue.EMBEDDERS.get(catalogue.embedder_name(self._settings.embed_model))
@@ -96,14 +106,15 @@ class Doctor:
     def _collection(self, name: str) -> Finding:
         collection = self._library.open(name)
         catalogue.agreed_embedder(self._settings.embed_model, name, collection.embedder)
-        if gone := [root for root in collection.roots if not root.exists()]:
+        if gone := [root for root in collection.roots if not (root.exists() or is_elsewhere(root))]:
             return (
                 "note",
                 f"{gone[0]} is no longer there",
                 "Index it where it is now, or use `research remove`.",
             )
         count = len(collection.documents)
-        return "ok", f"{count:,} document{'s' * (count != 1)}", ""
+        right = f", shared, and you are its {sharing.right}" if (sharing := collection.store.sharing) else ""
+        return "ok", f"{count:,} document{'s' * (count != 1)}{right}", ""
 
     def _encoder(self, model: catalogue.EncoderModel) -> Finding:
         if self._encoders.is_ready(model):
@@ -172,7 +183,7 @@ def _checked(name: str, check: Callable[[], Finding]) -> Check:
     except Cancelled:
         raise
     except ResearcherError as error:
-        return Check(name, *_told("fail", str(error)))
+        return Check(name, *_told("note" if isinstance(error, LeftOut) else "fail", str(error)))
 
 
 def _told(state: State, message: str) -> Finding:

@@ -34,6 +34,7 @@ class CollectionInfo:
     not_embedded: int
     embedder: str | None
     apart: bool
+    shared: bool = False  # it is in the team's database
     paths: tuple[Path, ...]  # those that were given to `index`
     files: tuple[str, ...]
     warnings: tuple[FileWarning, ...]
@@ -70,6 +71,7 @@ def described(collection: Collection) -> CollectionInfo:
         not_embedded=collection.store.count_unembedded(),
         embedder=collection.embedder,
         apart=collection.apart,
+        shared=collection.is_shared,
         paths=tuple(collection.roots),
         files=files,
         warnings=tuple(FileWarning(d.file, each.text) for d in documents for each in d.warnings),

@@ -9,6 +9,7 @@ from researcher.core.requests import Options
 from researcher.core.runs import SourceState, StoredRun
 from researcher.language.words import words
 from researcher.store.library import Library
+from researcher.store.mounts import is_elsewhere
 from researcher.store.records import StoredDocument
 
 
@@ -28,7 +29,7 @@ def state_of(library: Library, source: Evidence) -> SourceState:
     if not source.path or source.kind != "document":
         return "not checked"
     document = _document_now(library, source)
-    if not document or not Path(document.path).exists():
+    if not document or not (is_elsewhere(document.path) or Path(document.path).exists()):
         return "gone"
     passages = library.open(str(source.collection)).passages_of(document.id)
     text = " ".join(words(" ".join(stored.passage.text for stored in passages)))

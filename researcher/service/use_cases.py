@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from researcher.service.recalling import Conversation, Recalled
     from researcher.service.roster import SpecialistInfo
     from researcher.service.scoring import Case, Scores
+    from researcher.service.sharing import Shared
     from researcher.store.collection import Collection
 
 P = ParamSpec("P")
@@ -321,14 +322,19 @@ class Service:
 
         with call.active():
             settings = load_settings(home and call.locate(home), call.report)
+            if settings.database_url and not call.locate(file).exists():
+                with Service(call, home) as service:
+                    return service.show(call, file)
             return text_of(call.locate(file), str(file), settings.encoding)
 
     @_use_case
     def show(self, call: Call, file: str | Path) -> FileText:
         """A file as the indexer reads it. It need not be indexed."""
-        from researcher.service.file_text import text_of
+        from researcher.service.file_text import shared_text_of, text_of
 
-        return text_of(call.locate(file), str(file), self._settings.encoding)
+        path = call.locate(file)
+        stored = None if path.exists() else shared_text_of(self._resources.library(), str(file))
+        return stored or text_of(path, str(file), self._settings.encoding)
 
     @_use_case
     def remove(self, call: Call, target: str | Path | None = None, collection: str | None = None) -> Removal:
@@ -336,6 +342,36 @@ class Service:
         from researcher.service.purging.purge import purge
 
         return purge(self._resources, str(target or ""), collection or "", call)
+
+    @_use_case
+    def share(
+        self,
+        call: Call,
+        name: str,
+        *,
+        readers: Names | None = None,
+        writers: Names | None = None,
+        revoke: Names | None = None,
+    ) -> Shared:
+        """Move a collection to the team's database, unless it is there, and change who may use it."""
+        from researcher.service.sharing import rights_of, share
+
+        return share(
+            self._resources, name, rights_of(*map(names_in, (readers, writers, revoke))), call.report
+        )
+
+    @_use_case
+    def shared(self, call: Call) -> list[Shared]:
+        from researcher.service.sharing import all_shared
+
+        return all_shared(self._resources, call.report)
+
+    @_use_case
+    def copy_back(self, call: Call, name: str) -> str:
+        """Returns the name of the local copy."""
+        from researcher.service.sharing import copy_back
+
+        return copy_back(self._resources, name, call.report)
 
     @_use_case
     def graph(
@@ -394,10 +430,10 @@ class Service:
         from researcher.service.rechecking import options_again, state_of
 
         then = self.past_run(call, run)
-        for name in {source.collection for source in then.answer.sources} & set(
-            self._resources.library().names()
-        ):
-            list(self.index(call, collection=name))
+        library = self._resources.library()
+        for name in {source.collection or "" for source in then.answer.sources} & set(library.names()):
+            if name in library.damaged() or library.open(name).is_writable:
+                list(self.index(call, collection=name))
         library = self._resources.library()
         states = tuple(state_of(library, source) for source in then.answer.sources)
         question = checked_question(then.answer.resolved_question or then.answer.question)
@@ -481,9 +517,7 @@ class Service:
     def doctor(self, call: Call, *, fetch: bool = False) -> Diagnosis:
         from researcher.service.diagnosis import Doctor
 
-        doctor = Doctor(
-            self._settings, self._resources.library(), self._resources.encoders, self._resources.door
-        )
+        doctor = Doctor(self._resources)
         if fetch:
             doctor.fetch_encoders()
         return doctor.examine()

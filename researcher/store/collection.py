@@ -96,6 +96,14 @@ class Collection:
         return self.catalogue.meta.get("apart") == "yes"
 
     @property
+    def is_shared(self) -> bool:
+        return self.store.sharing is not None
+
+    @property
+    def is_writable(self) -> bool:
+        return not self.store.sharing or self.store.sharing.right != "reader"
+
+    @property
     def roots(self) -> list[Path]:
         return list(self.catalogue.roots)
 

@@ -7,9 +7,10 @@ another, and see a document whole or not at all. An id that is gone is left out 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from researcher.core.document import PlacedTable, Section
+from researcher.core.errors import Unreachable
 from researcher.core.runs import StoredRun
 from researcher.store.origins import Origins
 from researcher.store.probes import Count, Keywords, Near, Ranking
@@ -19,6 +20,7 @@ from researcher.store.records import (
     Change,
     Descent,
     EntityMention,
+    Extracted,
     FileRecord,
     Link,
     PageReading,
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
 THREAD, DEEP = "thread:", "deep:"  # what a checkpoint's thread id begins with
+Right = Literal["owner", "writer", "reader"]
+Finding = tuple[Literal["ok", "note", "fail"], str, str]  # of a check: its state, what was seen, and the fix
 
 
 class CollectionReader(Protocol):
@@ -77,6 +81,8 @@ class CollectionReader(Protocol):
     def best_linked(self, limit: int) -> list[EntityMention]:
         """One mention of each of the entities with the most links, the most first."""
 
+    def extracted(self, document_ids: Sequence[int]) -> dict[int, Extracted]: ...
+
     def files(self, paths: Sequence[str] | None = None) -> dict[str, FileRecord]: ...
 
     def skipped(self) -> list[Skipped]:
@@ -98,11 +104,51 @@ class CollectionReader(Protocol):
 
     def count_unembedded(self) -> int: ...
 
-    def unembedded(self, after: int, limit: int) -> list[Unembedded]:
-        """The next passages that have no vector, by id."""
+    def unembedded(self, after: int, limit: int, path: str | None = None) -> list[Unembedded]:
+        """The next passages that have no vector, by id: of one document, or of all."""
+
+
+class Queue(Protocol):
+    """One run's part in the files that wait for any machine. What it claims is its own while it lives."""
+
+    def offer(self, sizes: Mapping[str, int], under: Sequence[Path]) -> None:
+        """All that need reading in those folders, in place of what waited there."""
+
+    def claim(self, paths: Sequence[str]) -> tuple[str | None, set[str]]:
+        """The first of them that is free, and the others that are not yet done."""
+
+    def finish(self, path: str, update: Update) -> bool:
+        """Stores it, unless the claim has passed to another run."""
+
+
+class Sharing(Protocol):
+    """What only a shared collection has."""
+
+    right: Right
+
+    def require(self, right: Right) -> None:
+        """Raises `Forbidden`, before any work. The server would refuse anyway."""
+
+    def members(self) -> dict[str, Right]: ...
+
+    def grant(self, rights: Mapping[str, Right | None]) -> None: ...
+
+    def mount(self, root: Path, place: Path) -> None:
+        """This machine has that root at `place`."""
+
+    def queue(self) -> AbstractContextManager[Queue]: ...
+
+    def queued(self) -> dict[str, int]:
+        """Each file's size."""
+
+    def note_sending(self, what: str) -> None:
+        """In the log of what left."""
 
 
 class CollectionStore(CollectionReader, Protocol):
+    @property
+    def sharing(self) -> Sharing | None: ...
+
     def indexing(self, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
         """Held by one indexing run or removal at a time. `on_wait` is called if another has it."""
 
@@ -131,8 +177,8 @@ class CollectionStore(CollectionReader, Protocol):
     def is_settled(self) -> bool:
         """Whether no passage or vector has come or gone since `settle`."""
 
-    def settle(self) -> None:
-        """Bring whatever speeds a search up to date."""
+    def settle(self, seen: Catalogue | None = None) -> None:
+        """Bring whatever speeds a search up to date. What was written after `seen` stays unsettled."""
 
     def erase(self, paths: Sequence[str]) -> None:
         """Forget these files' changes, and leave no trace of anything that has been dropped.
@@ -181,7 +227,8 @@ class History(Protocol):
 class Store(Protocol):
     """A workspace's collections."""
 
-    def names(self) -> list[str]: ...
+    def listing(self) -> tuple[list[str], Unreachable | None]:
+        """Their names, and why shared ones may be missing."""
 
     def arranging(self, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
         """Held while paths are given to collections, or removed. Take it before any `indexing`."""
@@ -204,8 +251,38 @@ class Store(Protocol):
     def delete(self, name: str, on_wait: Callable[[], None] = ..., only_if: Callable[[], bool] = ...) -> None:
         """Waits for its `indexing`, then asks `only_if`. It may be damaged, or half deleted."""
 
+    def draft(self, name: str) -> CollectionStore:
+        """One that is being copied in, and is not listed until it is published."""
+
+    def publish(self, name: str) -> None: ...
+
     def has_web_cache(self) -> bool: ...
 
     def web_cache(self) -> CollectionStore: ...
+
+    def close(self) -> None: ...
+
+
+class Team(Protocol):
+    """The shared collections that one login may read."""
+
+    @property
+    def address(self) -> str:
+        """With no password."""
+
+    def names(self) -> list[str]: ...
+
+    def open(self, shared_name: str, name: str) -> CollectionStore:
+        """One that `names` has given, under this workspace's name for it."""
+
+    def draft(self, name: str) -> CollectionStore: ...
+
+    def publish(self, name: str) -> None: ...
+
+    def delete(self, name: str) -> None: ...
+
+    def check_roles(self, roles: Sequence[str]) -> None: ...
+
+    def examine(self) -> dict[str, Finding]: ...
 
     def close(self) -> None: ...

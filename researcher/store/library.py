@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from researcher.core.call import current_call
-from researcher.core.errors import DamagedStore, UsageError
+from researcher.core.errors import DamagedStore, LeftOut, Unreachable, UsageError
 from researcher.core.events import SILENT, Reporter
 from researcher.core.settings import Settings
 from researcher.store.collection import Collection
@@ -36,16 +36,18 @@ class Library:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._settings = store, settings
         self._open: dict[str, Collection] = {}
-        self._names: list[str] | None = None
+        self._listing: tuple[list[str], Unreachable | None] | None = None
         self._damaged: dict[str, DamagedStore] | None = None
 
     def fresh(self) -> "Library":
         return Library(self._store, self._settings)
 
     def names(self) -> list[str]:
-        if self._names is None:
-            self._names = sorted(filter(_NAME.fullmatch, self._store.names()))
-        return self._names
+        return self._listed()[0]
+
+    def unread(self) -> list[DamagedStore]:
+        """Why some collections can't be read. In an outage, not even their names may be known."""
+        return list(dict.fromkeys([*self.damaged().values(), *filter(None, [self._listed()[1]])]))
 
     def own(self) -> list[Collection]:
         """All of the user's that can be read, those kept apart too."""
@@ -66,10 +68,12 @@ class Library:
     def usable(self, names: Sequence[str], report: Reporter) -> list[Collection]:
         """Damage is a warning, unless it leaves none of them."""
         damaged = {name: error for name, error in self.damaged().items() if name in names}
-        if names and len(damaged) == len(names):
-            raise DamagedStore(" ".join(map(str, damaged.values())))
-        for error in damaged.values():
-            report.warn(str(error))
+        errors = [*damaged.values(), *filter(None, [self._listed()[1]])]
+        causes = dict.fromkeys(map(str, errors))
+        if len(damaged) == len(names) and not all(isinstance(error, LeftOut) for error in errors):
+            raise DamagedStore(" ".join(causes))
+        for cause in causes:
+            report.warn(cause)
         return [self._at(name) for name in names if name not in damaged]
 
     def origins(self, name: str) -> Origins:
@@ -84,6 +88,8 @@ class Library:
         names = self.names()
         if name in names:
             return name
+        if outage := self._listed()[1]:
+            raise Unreachable(f"there is no collection named {name} on this machine, and {outage}")
         if near := difflib.get_close_matches(name, names, 1):
             hint = f"Did you mean {near[0]}?"
         else:
@@ -103,8 +109,10 @@ class Library:
     def for_question(self, names: Sequence[str] = (), report: Reporter = SILENT) -> list[Collection]:
         if chosen := names or list(filter(None, [self._settings.collection])):
             return [self.open(name) for name in dict.fromkeys(chosen)]
-        shared = [name for name in self.names() if not self.origins(name).apart]
-        return self.usable(self.holding(current_call().here) or shared, report)
+        copied = {each.catalogue.meta.get("copy_of") for each in self.own()} - {None}
+        twins = {each.name for each in self.own() if each.catalogue.meta.get("id") in copied}
+        usual = [name for name in self.names() if not self.origins(name).apart and name not in twins]
+        return self.usable(self.holding(current_call().here) or usual, report)
 
     def holding(self, path: Path) -> list[str]:
         """The names of those with the innermost indexed folder that `path` is in."""
@@ -149,6 +157,12 @@ class Library:
 
     def delete(self, name: str, report: Reporter, only_if: Callable[[], bool] = lambda: True) -> None:
         self._store.delete(name, waiting_note(name, report), only_if)
+
+    def _listed(self) -> tuple[list[str], Unreachable | None]:
+        if self._listing is None:
+            names, outage = self._store.listing()
+            self._listing = sorted(filter(_NAME.fullmatch, names)), outage
+        return self._listing
 
     def _at(self, name: str) -> Collection:
         return self._open.get(name) or self._open.setdefault(name, Collection(self._store.open(name)))

@@ -177,6 +177,15 @@ class Prepared:
     pictured_pages: tuple[int, ...] = ()  # kept with its `FileRecord`
 
 
+class Extracted(NamedTuple):
+    """What a copy needs of a document, and no question does."""
+
+    vector_keys: list[bytes]
+    keywords: list[tuple[str, str, str]]
+    mentions: list[StoredMention]
+    links: list[Link]
+
+
 class StoredCell(NamedTuple):
     """What `each` found for one question in one document."""
 
@@ -203,6 +212,9 @@ class Update:
     dropped: Sequence[str] = ()  # paths
     moves: Sequence[Move] = ()
     documents: Sequence[tuple[str, str, Prepared]] = ()  # each under its path and its file's name
+    ids: dict[str, tuple[int, int]] = field(
+        default_factory=dict
+    )  # of a copy, and of its first passage, by path
     files: Sequence[FileRecord] = ()
     skipped: Sequence[Skipped] | None = None  # in place of all the earlier ones
     readings: Sequence[PageReading] = ()

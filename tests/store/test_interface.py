@@ -1,4 +1,4 @@
-"""What store/interface.py promises. To run these on another store, add it to `OPENERS`."""
+"""What store/interface.py promises, of SQLite and of Postgres, directly and behind a pooler."""
 
 import struct
 import threading
@@ -18,7 +18,11 @@ from researcher.core.evidence import Evidence
 from researcher.core.requests import Options
 from researcher.core.results import Answer
 from researcher.core.runs import StoredRun
+from researcher.core.workspace import load_settings
+from researcher.net.door import Door
+from researcher.store.combined import CombinedStore
 from researcher.store.interface import DEEP, THREAD
+from researcher.store.mounts import Mounted, Mounts
 from researcher.store.probes import Count, Keywords, Near
 from researcher.store.records import (
     PARTY_TO,
@@ -45,25 +49,60 @@ from researcher.store.sqlite.folders import SqliteStore
 from researcher.store.sqlite.history_file import SqliteHistory
 from researcher.store.traces import Traces
 
-OPENERS = {"sqlite": lambda home: (SqliteStore(home), SqliteHistory(home))}
 STUCK = 30  # seconds, which pass only where a test fails
 
 
-@pytest.fixture(params=OPENERS)
+class AllMounted(Mounts):
+    """These tests give no roots, and any path is this machine's."""
+
+    def of(self, name):
+        return Mounted("tag", {"/": "/tag"})
+
+    def keep_only(self, name, roots):
+        pass
+
+
+class AllShared(CombinedStore):
+    """A collection that isn't there is made in Postgres."""
+
+    def open(self, name):
+        if name not in self.listing()[0]:
+            self.team().draft(name)
+            self.team().publish(name)
+            self.listing()
+        return super().open(name)
+
+
+@pytest.fixture(params=["sqlite", "postgres", "pooled"])
 def connect(request, tmp_path):
-    """Gives a `Store` and a `History`. Each call opens the same data anew, as another process would."""
+    """Gives a `Store`. Each call opens the same data anew, as another process would."""
+    url = None
+    if request.param != "sqlite":
+        database = request.getfixturevalue("database")
+        url = database.url("ana", request.getfixturevalue("pooler") if request.param == "pooled" else None)
+
+    def opened():
+        store, mounts = SqliteStore(tmp_path), AllMounted(tmp_path)
+        if url:
+            from researcher.store.postgres.database import TeamDatabase
+
+            settings = load_settings(tmp_path)
+            store = AllShared(store, lambda: TeamDatabase(url, settings, Door(settings), mounts), mounts)
+        return stack.enter_context(closing(store))
+
     with ExitStack() as stack:
-        yield lambda: [stack.enter_context(closing(each)) for each in OPENERS[request.param](tmp_path)]
+        yield opened
 
 
 @pytest.fixture
 def store(connect):
-    return connect()[0]
+    return connect()
 
 
 @pytest.fixture
-def history(connect):
-    return connect()[1]
+def history(tmp_path):
+    with closing(SqliteHistory(tmp_path)) as opened:
+        yield opened
 
 
 def prepared(*texts, title="untitled", at=None, **parts):
@@ -155,7 +194,7 @@ def everything(collection):
     ids = list(catalogue.documents)
     passage_ids = [id for document in catalogue.documents.values() for id in document.passage_ids]
     return [
-        {name: value for name, value in vars(catalogue).items() if name != "revision"},
+        vars(catalogue) | {"revision": None, "meta": catalogue.meta | {"id": None}},
         collection.passages(passage_ids),
         collection.sections(ids),
         collection.tables(ids),
@@ -179,9 +218,9 @@ def everything(collection):
 def test_collections_are_made_listed_and_deleted_apart(store, docs, connect):
     assert not store.open("R&D 2").catalogue().documents and not store.has_web_cache()
     store.web_cache().apply(adding(page=ANNEX))
-    assert store.has_web_cache() and sorted(store.names()) == ["R&D 2", "docs"] and docs.name == "docs"
-    connect()[0].delete("docs")
-    assert store.names() == ["R&D 2"]
+    assert store.has_web_cache() and store.listing()[0] == ["R&D 2", "docs"] and docs.name == "docs"
+    connect().delete("docs")
+    assert store.listing()[0] == ["R&D 2"]
     assert everything(store.open("docs")) == everything(store.open("R&D 2"))
     assert list(by_file(store.web_cache())) == ["page"]
 
@@ -189,7 +228,7 @@ def test_collections_are_made_listed_and_deleted_apart(store, docs, connect):
 def test_what_is_stored_outlives_the_store(store, docs, connect):
     before = everything(docs)
     store.close()
-    assert everything(connect()[0].open("docs")) == before
+    assert everything(connect().open("docs")) == before
 
 
 def test_a_document_comes_back_as_it_went_in(docs):
@@ -424,7 +463,7 @@ def test_it_is_settled_until_passages_come_or_go(docs, connect, change):
     assert not docs.is_settled()
     docs.settle()
     docs.apply(Update(moves=[Move("/d/lease", "/d/lease", "let")]))
-    assert docs.is_settled() and connect()[0].open("docs").is_settled()
+    assert docs.is_settled() and connect().open("docs").is_settled()
     docs.apply(change)
     assert not docs.is_settled()
 
@@ -432,7 +471,7 @@ def test_it_is_settled_until_passages_come_or_go(docs, connect, change):
 def test_the_catalogue_is_one_object_until_anyone_writes(docs, connect):
     before = docs.catalogue()
     assert found(docs, near(-1, 0, k=1)) == [[PETS]] and docs.catalogue() is before
-    other = connect()[0].open("docs")
+    other = connect().open("docs")
     other.apply(adding(new=prepared("boat")))
     other.add_vectors({key("boat"): half(-1, 0)})
     assert "new" in by_file(docs) and len(before.documents) == 2
@@ -501,7 +540,7 @@ def test_a_reader_neither_waits_for_a_write_nor_sees_part_of_it(docs, connect, e
     before = everything(docs)
     during = meanwhile(
         lambda hold: docs.apply(sweeping(hold)),
-        lambda: everything(connect()[0].open("docs") if elsewhere else docs),
+        lambda: everything(connect().open("docs") if elsewhere else docs),
     )
     assert during == before != everything(docs)
 
@@ -518,7 +557,7 @@ def test_neither_a_reader_nor_a_writer_waits_for_a_reader(docs):
 
 def test_writers_take_turns(docs, connect):
     def write(n):
-        (docs if n % 2 else connect()[0].open("docs")).apply(adding(**{f"f{n}": prepared(f"a{n}", f"b{n}")}))
+        (docs if n % 2 else connect().open("docs")).apply(adding(**{f"f{n}": prepared(f"a{n}", f"b{n}")}))
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(write, range(16)))
@@ -531,7 +570,7 @@ def test_one_indexing_run_at_a_time_and_a_wait_can_be_cancelled(store, docs, con
     waiting, order = threading.Event(), []
 
     def second():
-        with connect()[0].open("docs").indexing(waiting.set):
+        with connect().open("docs").indexing(waiting.set):
             order.append("second")
 
     with ThreadPoolExecutor(1) as pool:
@@ -582,7 +621,7 @@ def held_by(history, thread_id):
     return [each.checkpoint["channel_values"]["held"] for each in saved]
 
 
-def test_runs(history, connect):
+def test_runs(history, tmp_path):
     with pytest.raises(UsageError, match="no run"):
         history.get("last")
     first = run("ab1", "What is the rent?", sources=(Evidence(text=RENT, form="table", document_id=3),))
@@ -592,7 +631,8 @@ def test_runs(history, connect):
         run("c3", "May I keep a dog?", "2026-03-01"),
     ):
         history.save(each)
-    assert connect()[1].find("ab1") == history.get("ab1") == first and history.find("ab") is None
+    with closing(SqliteHistory(tmp_path)) as other:
+        assert other.find("ab1") == history.get("ab1") == first and history.find("ab") is None
     assert ids([history.get("last"), history.get("c")]) == ["c3", "c3"]
     with pytest.raises(UsageError, match="several"):
         history.get("ab")

@@ -43,7 +43,7 @@ class Guard:
         collections = self.library.own()
         suspects = suspects_in(self.encoders, text, spellings) if collections else []
         found += [each.span for each in suspects[_MOST_LOOKED_UP:]]
-        damage = list(self.library.damaged().values())
+        damage = self.library.unread()
         for collection in collections:
             try:
                 found += unvouched(self.encoders, collection, text, suspects[:_MOST_LOOKED_UP])

@@ -18,6 +18,7 @@ route = Routes("/page")
 class Library:
     shelves: list[Shelf]
     watched: list[str]
+    outage: str | None
 
 
 @route("GET /library")
@@ -25,6 +26,7 @@ def list_collections(on: Visit) -> Library:
     return Library(
         on.desk.shelves.all(),
         [x.subject for x in on.jobs.all() if x.kind == "watch" and x.state == "running"],
+        on.desk.shelves.outage(),
     )
 
 

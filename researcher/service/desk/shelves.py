@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Literal
 
 from researcher.core.call import current_call
-from researcher.core.errors import Missing, ResearcherError, UsageError
+from researcher.core.errors import Missing, ResearcherError, Unreachable, UsageError
 from researcher.core.plain_text import plain
 from researcher.ingest.reading import SUFFIXES
 from researcher.resources import Resources
 from researcher.service.desk.listing import Listing, listing
 from researcher.store.collection import Collection
+from researcher.store.interface import Right
 from researcher.store.library import checked_name
+from researcher.store.mounts import is_elsewhere
 from researcher.store.records import StoredDocument
 from researcher.store.uploads import Uploads
 
@@ -30,6 +32,7 @@ class Shelf:
     problems: int = 0
     folders: tuple[str, ...] = ()  # but that of the uploads
     apart: bool = False
+    right: Right | None = None  # where it is shared
     damage: str | None = None
 
 
@@ -84,6 +87,9 @@ class Shelves:
             for name in library.names()
         ]
 
+    def outage(self) -> str | None:
+        return next((str(x) for x in self._resources.library().unread() if isinstance(x, Unreachable)), None)
+
     def in_play(self) -> list[str]:
         with suppress(ResearcherError):  # a question will say what is wrong
             return [each.name for each in self._resources.library().for_question()]
@@ -137,8 +143,13 @@ class Shelves:
             passages=collection.catalogue.passage_count,
             not_embedded=collection.cached(_not_embedded),
             problems=len(collection.cached(_problems)),
-            folders=tuple(str(root) for root in collection.roots if not self._uploads.holds(root)),
+            folders=tuple(
+                str(root)
+                for root in collection.roots
+                if not (self._uploads.holds(root) or is_elsewhere(root))
+            ),
             apart=collection.apart,
+            right=collection.store.sharing.right if collection.store.sharing else None,
         )
 
     def _shelved(self, name: str, document: StoredDocument) -> Shelved:

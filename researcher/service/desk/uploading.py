@@ -30,6 +30,9 @@ class Uploading:
             raise UsageError("it is only the lock of a document that is open in Office.")
         if PurePath(name.strip(" .")).suffix.lower() not in SUFFIXES:
             raise UsageError("it is not in a format that can be read. Save it as PDF, DOCX or text.")
+        library = self._resources.library()
+        if collection in library.names() and (sharing := library.open(collection).store.sharing):
+            sharing.require("writer")
         kept, first = self._uploads.add(collection, name, chunks), self._uploads.place(collection, name)
         return Uploaded(
             kept.relative_to(self.folder(collection)).as_posix(), None if kept == first else str(first)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from researcher.core.call import Call
-from researcher.core.errors import DamagedStore, UsageError
+from researcher.core.errors import DamagedStore, Unreachable, UsageError
 from researcher.core.results import Answer
 from researcher.ingest.removal import paths_under
 from researcher.service.purging.forerunners import quoted_before, stale_copies
 from researcher.service.purging.journal import Plan
 from researcher.store.collection import Collection
-from researcher.store.interface import History
+from researcher.store.interface import History, Right
 from researcher.store.library import Library
 
 
@@ -20,12 +20,18 @@ def plan_removal(library: Library, history: History, target: str, collection: st
     names = [library.known(collection)] if collection else library.names()
     scope = [library.open(name) for name in names if name not in damaged]
     found = _holders(scope, target, call.locate(target)) if target else []
+    # What a person may only read doesn't stand in the way of removing their own copy.
+    found = [each for each in found if each[0].is_writable] or found
     is_a_name = not target or (not found and not collection and target in names)
     if is_a_name:
         plan.whole.append(target or collection)
     for name in [] if is_a_name else [name for name in names if name in damaged]:
         roots, place = library.origins(name).roots, call.locate(target).resolve()
-        if roots and all(root.is_relative_to(place) for root in roots):
+        if (
+            roots
+            and not isinstance(damaged[name], Unreachable)
+            and all(root.is_relative_to(place) for root in roots)
+        ):
             plan.whole.append(name)
         elif any(place.is_relative_to(root) or root.is_relative_to(place) for root in roots):
             raise damaged[name]
@@ -35,6 +41,14 @@ def plan_removal(library: Library, history: History, target: str, collection: st
         raise UsageError(
             f"{target} is neither a collection nor an indexed path. `research list -v` shows them."
         )
+    for name in plan.whole:
+        if isinstance(error := damaged.get(name), Unreachable):
+            raise error
+    wanted: dict[Collection, Right] = {holder: "writer" for holder, _ in found}
+    wanted.update((each, "owner") for each in scope if each.name in plan.whole)
+    for holder, right in wanted.items():
+        if holder.store.sharing:
+            holder.store.sharing.require(right)
     for holder, place in found:
         _add(plan, holder, place)
     for holder in (each for each in scope if each.name in plan.whole):
@@ -78,7 +92,8 @@ def _add(plan: Plan, holder: Collection, place: Path | None) -> None:
     if place:
         places = plan.places.setdefault(name, [])
         places.append(str(place))
-        if all(any(map(root.is_relative_to, places)) for root in holder.roots):
+        # A shared one stays, with its grants, until it is removed by name.
+        if not holder.is_shared and all(any(map(root.is_relative_to, places)) for root in holder.roots):
             plan.whole.append(name)
 
 
@@ -90,7 +105,10 @@ def _add_forerunners(plan: Plan, library: Library, scope: list[Collection], hist
         if document.path in plan.paths
     )
     indexed = {document.path for each in library.own() for document in each.documents.values()}
-    holders, earlier = {each.name: each for each in scope}, set(stale_copies(scope, plan.paths))
+    local = [
+        each for each in scope if not each.is_shared
+    ]  # a file that is not here may well be a colleague's
+    holders, earlier = {each.name: each for each in local}, set(stale_copies(local, plan.paths))
     answers = (x for x in _answers(history) if not any(s.collection in library.damaged() for s in x.sources))
     for name, path in quoted_before(answers, indexed, texts):
         plan.paths.add(path)

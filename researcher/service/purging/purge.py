@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from researcher.core.call import Call
-from researcher.core.errors import DamagedStore, StoreError, UsageError
+from researcher.core.errors import DamagedStore, Forbidden, StoreError, Unreachable, UsageError
 from researcher.core.events import Reporter
 from researcher.ingest import removal
 from researcher.resources import Resources
@@ -49,14 +49,26 @@ def _finished(resources: Resources, journal: Journal, plan: Plan, report: Report
 def _carried_out(resources: Resources, journal: Journal, plan: Plan, report: Reporter) -> Removal:
     """The history goes last, so it is still whole if a collection can't be deleted."""
     library, whole, runs = resources.library(), dict.fromkeys(plan.whole), 0
+    if shared := [x.name for x in library.own() if x.is_shared and x.name in (*whole, *plan.places)]:
+        report.warn(
+            f"what goes from {shared[0]} goes for the whole team, but may stay in the server's log and "
+            "backups, and in colleagues' own answers and notes."
+        )
     for name in whole:
-        library.delete(name, report)
+        try:
+            library.delete(name, report)
+        except (Unreachable, Forbidden):
+            journal.end()  # or it would stand in the way of every other removal
+            raise
     for name in (plan.places.keys() - whole) & set(library.names()):
         try:
             removal.purge(resources.encoders, library.open(name), list(map(Path, plan.places[name])), report)
         except DamagedStore as error:
             journal.end()  # or it would stand in the way of removing that collection
             raise DamagedStore(f"{error} Then run `research remove` again.") from error
+        except Forbidden:
+            journal.end()
+            raise
         for kept in library.kept_damaged(name):
             kept.unlink()
             report.warn(f"{kept} was deleted too, since it may have held what was removed.")

@@ -1,15 +1,18 @@
 """The spreadsheets and databases that a question might be about, found without opening a spreadsheet."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
+from researcher.core.document import Table
 from researcher.core.globs import matches
 from researcher.core.settings import Settings
 from researcher.specialists.tables.matching import Vocabulary
 from researcher.specialists.tables.unexplained import name_terms
 from researcher.store.collection import Collection
+from researcher.store.mounts import is_elsewhere
 from researcher.store.probes import Count
 from researcher.store.records import StoredDocument
 from researcher.tables.records.column_types import TypedTable, typed, unique_names
@@ -24,6 +27,9 @@ class Source:
     path: Path
     file: str
     collection: str | None = None  # None for a database
+    # For a shared file that this machine lacks: where its passages begin, and its tables as indexed.
+    edition: int = 0
+    stored: Callable[[], list[tuple[str, Table]]] | None = field(default=None, compare=False)
 
 
 class OpenSource:
@@ -55,15 +61,17 @@ class OpenSource:
     def _spreadsheet(self) -> Workbook:
         from researcher.ingest.reading import read_tables, usual_mark
 
-        path = self.source.path
-        found = [(sheet, table) for sheet, table in read_tables(path, self._encoding) if table.header]
+        path, stored = self.source.path, self.source.stored
+        found = [
+            each for each in (stored() if stored else read_tables(path, self._encoding)) if each[1].header
+        ]
         counts, seen = Counter(sheet for sheet, _ in found), Counter[str]()
         names = []
         for sheet, table in found:
             seen[sheet] += 1
             own = table.caption[:_LONGEST_NAME] or f"table {seen[sheet]}"
             names.append(sheet if counts[sheet] == 1 else own if sheet == path.stem else f"{own} on {sheet}")
-        mark = usual_mark(path, self._encoding)
+        mark = None if stored else usual_mark(path, self._encoding)
         for name, (sheet, table) in zip(unique_names(names), found, strict=True):
             self.typed[name], self.sheet_of[name] = typed(table, mark), sheet
         book = Workbook.of_tables([(name, table.header, table.rows) for name, table in self.typed.items()])
@@ -85,11 +93,24 @@ def candidates(
         for document, names in sheets:
             known = wanted & names | {probe.phrase for probe in probes[document.id] if counts[probe]}
             if known and 2 * len(known) >= len(wanted):
-                yield Source(Path(document.path), document.file, collection.name)
+                is_here = not is_elsewhere(document.path)
+                stored = None if is_here else partial(_stored_tables, collection, document)
+                yield Source(
+                    Path(document.path), document.file, collection.name, document.passage_ids.start, stored
+                )
     for name in settings.databases:
         path = settings.home / Path(name).expanduser()
         if not within or matches(path.as_posix(), within):
             yield Source(path, path.name)
+
+
+def _stored_tables(collection: Collection, document: StoredDocument) -> list[tuple[str, Table]]:
+    """A workbook's sheets are its sections."""
+    sections, found = collection.sections([document.id]).get(document.id, []), []
+    for each in collection.tables([document.id]).get(document.id, []):
+        sheet = sections[each.section].heading or Path(document.path).stem
+        found.append((sheet, Table(each.header, each.rows, caption=each.caption.partition("\n")[0])))
+    return found
 
 
 def _spreadsheets(collection: Collection) -> list[tuple[StoredDocument, set[str]]]:

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -18,6 +18,7 @@ from researcher.store.records import (
     Descent,
     Edition,
     EntityMention,
+    Extracted,
     FileRecord,
     Link,
     PageReading,
@@ -132,6 +133,24 @@ class SqliteReader:
                  GROUP BY key ORDER BY links DESC, key"""
         return [EntityMention(*row) for row in self.db.rows(sql, [limit])]
 
+    def extracted(self, document_ids: Sequence[int]) -> dict[int, Extracted]:
+        def rows(select: str, order: str = "") -> list[Any]:
+            sql = f"SELECT document_id, {select} WHERE document_id {AMONG} {order}"
+            return self.db.rows(sql, [listed(document_ids)])
+
+        found = {id: Extracted([], [], [], []) for id in document_ids}
+        keyed = "passages p JOIN passage_keys ON passage_id = p.id CROSS JOIN keywords k ON k.rowid = p.id"
+        for id, key, title, headings, text in rows(
+            f"key, title, k.headings, k.text FROM {keyed}", "ORDER BY p.id"
+        ):
+            found[id].vector_keys.append(key)
+            found[id].keywords.append((title, headings, text))
+        for id, *mention in rows("key, kind, text, uses FROM mention_keys"):
+            found[id].mentions.append(StoredMention(*mention))
+        for id, *link in rows("l.* FROM entity_links l JOIN passages ON id = passage_id"):
+            found[id].links.append(Link(*link))
+        return found
+
     def files(self, paths: Sequence[str] | None = None) -> dict[str, FileRecord]:
         where, parameters = _where("path", paths)
         return {
@@ -174,14 +193,16 @@ class SqliteReader:
     def count_unembedded(self) -> int:
         return int(self.db.value(f"SELECT count(*) {_UNEMBEDDED}"))
 
-    def unembedded(self, after: int, limit: int) -> list[Unembedded]:
+    def unembedded(self, after: int, limit: int, path: str | None = None) -> list[Unembedded]:
+        own = "SELECT p.id FROM passages p JOIN documents d ON d.id = document_id WHERE path = ?3"
         sql = f"""
             SELECT p.id, m.key, d.title, p.text, p.headings
-            FROM (SELECT passage_id, key {_UNEMBEDDED} AND passage_id > ? ORDER BY passage_id LIMIT ?) m
+            FROM (SELECT passage_id, key {_UNEMBEDDED} AND passage_id > ?1
+                  AND (?3 IS NULL OR passage_id IN ({own})) ORDER BY passage_id LIMIT ?2) m
             JOIN passages p ON p.id = m.passage_id JOIN documents d ON d.id = p.document_id ORDER BY p.id"""
         return [
             Unembedded(id, key, title, Passage(text, 0, _strings(headings)))
-            for id, key, title, text, headings in self.db.rows(sql, [after, limit])
+            for id, key, title, text, headings in self.db.rows(sql, [after, limit, path])
         ]
 
     def _revision(self) -> object:
@@ -237,7 +258,10 @@ def _read_catalogue(db: Database, revision: object) -> Catalogue:
         passage_count=sum(len(document.passage_ids) for document in documents.values()),
         titled=titled,
         parties=parties,
-        editions={id: Edition(*rest) for id, *rest in db.rows("SELECT * FROM editions")},
+        editions={
+            id: Edition(made, effective, bool(draft), relation, target)
+            for id, made, effective, draft, relation, target in db.rows("SELECT * FROM editions")
+        },
         lineage=[Descent(*row) for row in db.rows("SELECT * FROM lineage")],
         clauses=clauses,
     )

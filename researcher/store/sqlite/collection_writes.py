@@ -8,7 +8,7 @@ import msgspec
 
 from researcher.core.document import Passage
 from researcher.core.errors import StoreError
-from researcher.store.records import Descent, Prepared, StoredCell, Update, Version
+from researcher.store.records import Catalogue, Descent, Prepared, StoredCell, Update, Version
 from researcher.store.sqlite.collection_reads import VECTORS_FILE, SqliteReader
 from researcher.store.sqlite.database import AMONG, Database, listed
 from researcher.store.sqlite.locks import INDEX_LOCK, held
@@ -17,6 +17,8 @@ from researcher.store.sqlite.vector_stamp import check_dimensions, vector_stamp
 
 
 class SqliteCollection(SqliteReader):
+    sharing = None
+
     @contextmanager
     def indexing(self, on_wait: Callable[[], None]) -> Iterator[None]:
         self.db.check_writable()
@@ -41,7 +43,7 @@ class SqliteCollection(SqliteReader):
             if update.moves:
                 self._move(update)
             for path, file, prepared in update.documents:
-                _store_document(db, path, file, prepared)
+                _store_document(db, path, file, prepared, update.ids.get(path))
             db.many(
                 "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [(*astuple(file)[:-1], _json(file.pictures)) for file in update.files],
@@ -100,7 +102,7 @@ class SqliteCollection(SqliteReader):
     def is_settled(self) -> bool:
         return bool(self.db.value("SELECT value FROM meta WHERE key = 'settled'") == self._state())
 
-    def settle(self) -> None:
+    def settle(self, seen: Catalogue | None = None) -> None:
         self.drop_unused_vectors()
         self._vectors().refresh()
         self.apply(Update(meta={"settled": self._state()}))
@@ -134,12 +136,15 @@ class SqliteCollection(SqliteReader):
         return f"{vector_stamp(self.db)} {file.stat().st_mtime_ns if file.exists() else 0}"
 
 
-def _store_document(db: Database, path: str, file: str, prepared: Prepared) -> None:
+def _store_document(
+    db: Database, path: str, file: str, prepared: Prepared, given: tuple[int, int] | None
+) -> None:
     outline, passages = prepared.outline, prepared.passages
     # Deleting its row takes all that derives from it along. It then comes back under the same id.
     id = db.value("SELECT id FROM documents WHERE path = ?", [path])
     db.rows("DELETE FROM documents WHERE id = ?", [id])
     first = 1 + (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") or 0)
+    id, first = given or (id, first)
     ids, divided = range(first, first + len(passages)), len({p.section for p in passages}) > 1
     about = (outline.title, listed(outline.notes), outline.url, outline.retrieved_at)
     db.rows(

@@ -18,7 +18,7 @@ from researcher.store.sqlite.files import drop_log, log_of
 from researcher.store.sqlite.locks import INDEX_LOCK, held
 from researcher.store.sqlite.origins_file import ORIGINS_FILE, keep_origins, kept_origins
 
-_KEPT = "damaged-"
+_KEPT, _ARRIVING = "damaged-", ".arriving-"
 
 
 class SqliteStore:
@@ -28,11 +28,11 @@ class SqliteStore:
         self._open: dict[Path, SqliteCollection] = {}
         self._lock = threading.Lock()
 
-    def names(self) -> list[str]:
+    def listing(self) -> tuple[list[str], None]:
         files = (
             path for name in (DATABASE_FILE, ORIGINS_FILE) for path in self._folder.glob(f"[!.]*/{name}")
         )
-        return sorted({path.parent.name for path in files})
+        return sorted({path.parent.name for path in files}), None
 
     def arranging(self, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
         return held(self._folder / ".lock", on_wait)
@@ -103,6 +103,18 @@ class SqliteStore:
         with suppress(OSError):  # another run has come for the name
             (folder / INDEX_LOCK).unlink()
             folder.rmdir()
+
+    def draft(self, name: str) -> SqliteCollection:
+        return self._at(self._folder / f"{_ARRIVING}{name}")
+
+    def publish(self, name: str) -> None:
+        draft, folder = self._folder / f"{_ARRIVING}{name}", self._folder / name
+        self._close(draft)
+        with explained(folder):
+            (folder / INDEX_LOCK).unlink(missing_ok=True)  # a deleted one may have left that, and no more
+            with suppress(FileNotFoundError):
+                folder.rmdir()
+            draft.rename(folder)
 
     def has_web_cache(self) -> bool:
         return self._web.exists()

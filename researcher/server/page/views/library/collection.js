@@ -12,7 +12,7 @@ import { adding } from "./adding.js";
 import { confirmRemoval } from "./removing.js";
 
 export function collectionView(place, name, showsProblems) {
-  const top = h("div.stack");
+  const top = h("div.stack"); // its mark of "read-only" hides what a reader may not do
   const reload = () => {
     load(top, () => summary(name, showsProblems), { keep: true });
     list.reload();
@@ -51,11 +51,16 @@ async function summary(name, showsProblems) {
     heading(
       name,
       shelf.folders.length > 0 && tick("Watch for changes", { checked: watched.includes(name), onchange }),
-      shelf.damage ? button("Rebuild", refresh(true)) : button("Refresh", refresh(false)),
-      button("Remove", () => confirmRemoval(name, null, () => go("/library"))),
+      shelf.damage ? button("Rebuild", refresh(true)) : button("Refresh", refresh(false), "writes"),
+      button("Remove", () => confirmRemoval(name, null, () => go("/library")), "writes"),
       h("a.button.primary", { href: withQuery("/ask", { c: name }) }, "Ask these"),
     ),
     shelf.folders.map((folder) => h("small", folder)),
+    shelf.right &&
+      h(
+        shelf.right === "reader" ? "small.read-only" : "small",
+        `Shared with your team. You are its ${shelf.right}.`,
+      ),
     shelf.damage && notice(shelf.damage, "error"),
     shelf.not_embedded > 0 &&
       notice(

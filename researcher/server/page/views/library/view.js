@@ -6,7 +6,7 @@ import { counted, number } from "../../lib/format.js";
 import { onLibraryChange } from "../../lib/jobs.js";
 import { chip, heading } from "../../parts/controls.js";
 import { jobCards } from "../../parts/progress.js";
-import { empty, load } from "../../parts/states.js";
+import { empty, load, notice } from "../../parts/states.js";
 import { adding } from "./adding.js";
 import { collectionView } from "./collection.js";
 import { readingView } from "./reading.js";
@@ -22,8 +22,9 @@ export default function library(place) {
 }
 
 async function allShelves() {
-  const { shelves, watched } = await get("/page/library");
-  if (!shelves.length) return empty("No collections yet", "Each folder that you add becomes a collection.");
+  const { shelves, watched, outage } = await get("/page/library");
+  if (!shelves.length && !outage)
+    return empty("No collections yet", "Each folder that you add becomes a collection.");
   const card = (shelf) =>
     h(
       "a.card.stack.close",
@@ -35,10 +36,11 @@ async function allShelves() {
         "div.row.close",
         shelf.damage && chip("Can't be opened", "bad"),
         watched.includes(shelf.name) && chip("Watched", "good"),
+        shelf.right && chip(`Shared · ${shelf.right}`),
         shelf.apart && chip("Kept apart"),
         shelf.not_embedded > 0 && chip("Unfinished", "warning"),
         shelf.problems > 0 && chip(`${number(shelf.problems)} skipped or doubtful`, "warning"),
       ),
     );
-  return h("div.cards", shelves.map(card));
+  return h("div.stack", outage && notice(outage), h("div.cards", shelves.map(card)));
 }

@@ -1,0 +1,1 @@
+"""Shared collections, each in a schema of its own, in Postgres with pgvector."""
