@@ -4,11 +4,14 @@ The tagger was not tuned on these organisations. The figures printed are with ea
 """
 
 import json
+import pickle
+import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -59,11 +62,14 @@ class Trial:
 def main(work: Path) -> None:
     trials = [trial for name in FOR_THE_DECISION for trial in _trials(work, name)]
     marks = defaultdict(list)
+    (work / "followups.pickle").write_bytes(pickle.dumps(trials))
     for name in FOR_THE_DECISION:
         weights = _fitted([each for each in trials if each.organisation != name])
         for trial in (each for each in trials if each.organisation == name):
             chosen = max(trial.options, key=lambda each: weighed(weights, each.features))
-            marks["right"].append(chosen.is_given)
+            marks["a new subject, right" if trial.stands_alone else "a follow-up, right"].append(
+                chosen.is_given
+            )
             marks["by the wording alone"].append(trial.options[0].is_given)
             marks["by some reading"].append(any(each.is_given for each in trial.options))
             marks["left alone"] += [trial.is_best(chosen)] * trial.stands_alone
@@ -90,7 +96,8 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
         return probe_closely(encoders, replace(timeline, day=query.day.isoformat()), query)
 
     resolver = Resolver(guard, search, lambda: None, SILENT)
-    for row in (row for file in (FOLDER / name).glob("conversations.jsonl") for row in rows(file)):
+    talks = [row for file in (FOLDER / name).glob("conversations.jsonl") for row in rows(file)]
+    for row in (*talks, *islice(_changes_of_subject(name), len(talks))):
         *earlier, message = row["turns"]
         turns: list[Turn] = []
         for typed in earlier:  # each read by its wording alone, so that the fit doesn't rest on itself
@@ -103,6 +110,20 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
             for each in resolver.worth_trying(message, turns)
         ]
         yield Trial(name, row["meant"] == message, options)
+
+
+def _changes_of_subject(name: str) -> Iterator[dict[str, Any]]:
+    """In the page every question is in a thread, and as many begin afresh as follow up.
+
+    Half stay with the same document, where the two are hardest to tell apart.
+    """
+    rng, known = random.Random(name), rows(FOLDER / name / "questions.jsonl")
+    facts = [row for row in known if row["kind"] == "fact"]
+    for n, row in enumerate(rng.sample(facts, len(facts))):
+        others = [x for x in facts if x["quote"] != row["quote"] and (n % 2 or x["file"] == row["file"])]
+        if others:
+            before, asked = rng.choice(rng.choice(others)["ask"]), rng.choice(row["ask"])
+            yield {"turns": [before, asked], "meant": asked, "quote": row["quote"]}
 
 
 def _option(candidate: Candidate, found: Probe, last: Turn, row: dict[str, Any]) -> Option:

@@ -24,7 +24,6 @@ export function answerView(answer, id, asOf = null) {
   const lineOf = (source, n) => h("li", sourceLine(source, `${id}.${n}`, n <= sources.length && n));
   return h(
     "div.answer",
-    answer.resolved_question && h("small", `Understood as: ${answer.resolved_question}`),
     h(
       "div.verdict",
       short && h("strong.short", short),

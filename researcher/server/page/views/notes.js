@@ -55,6 +55,8 @@ function card({ id, at, remark, answer, passage }, reload) {
       h("div.row.close", button("Edit", edit, "quiet"), iconButton("bin", "Delete this note", drop)),
     ),
     said,
-    answer ? [h("h2.question", answer.question), answerView(answer, id)] : quotation(passage, `${id}.1`),
+    answer
+      ? [h("h2.question", answer.resolved_question ?? answer.question), answerView(answer, id)]
+      : quotation(passage, `${id}.1`),
   );
 }

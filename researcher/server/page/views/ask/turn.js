@@ -1,4 +1,5 @@
 // One question with its answer: stored, or streamed as it is worked on.
+import { query, withQuery } from "../../lib/address.js";
 import { stream } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { day, message } from "../../lib/format.js";
@@ -79,7 +80,14 @@ export class Turn extends EventTarget {
     this.answer = answer;
     const keep = answer.status === "answered" && keepButton({ answer });
     const shown = answer.status === "paused" ? this.#plan(answer) : answerView(answer, answer.run, this.asOf);
-    fill(this.#body, shown, h("div.turn-foot", stepTree().show(steps, answer), keep));
+    const afresh = h(
+      "a",
+      { href: withQuery("/ask", { q: answer.question, source: "", page: "" }, query()) },
+      "Ask it on its own",
+    );
+    const understood =
+      answer.resolved_question && h("small", `Understood as: ${answer.resolved_question} `, afresh);
+    fill(this.#body, understood, shown, h("div.turn-foot", stepTree().show(steps, answer), keep));
   }
 
   #plan(answer) {

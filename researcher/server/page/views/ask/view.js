@@ -1,5 +1,5 @@
 // Ask: /ask, and /ask/THREAD.
-import { go, path, rename } from "../../lib/address.js";
+import { amend, go, path, query, rename } from "../../lib/address.js";
 import { download, get, remove } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { sourceAt } from "../../parts/answer.js";
@@ -57,8 +57,10 @@ export default function ask(place) {
       thread ? get("/page/turns", { thread }) : [],
     ]);
     if (stored.length && !place.signal.aborted) carryOn(stored.at(-1).options);
+    const offered = query().get("q"); // put in the box, and never asked by an address alone
+    if (offered) amend({ q: "" });
     form = composer(place, setUp, {
-      draft: !running.has(thread) && sessionStorage[draftKey()],
+      draft: offered ?? (!running.has(thread) && sessionStorage[draftKey()]),
       onDraft: (text) => sessionStorage.setItem(draftKey(), text),
       stop: () => turns.findLast((turn) => turn.isRunning)?.stop(),
       ask: async (request) => {
