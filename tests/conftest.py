@@ -1,6 +1,6 @@
-import gc
 import shutil
 import socket
+from functools import cache
 
 import pytest
 
@@ -29,11 +29,14 @@ def isolated_environment(tmp_path_factory):
         yield
 
 
-@pytest.fixture(autouse=True, scope="module")
-def encoders_freed():
-    """Each command loads its own, whose size the collector can't see."""
-    yield
-    gc.collect()
+@pytest.fixture(autouse=True, scope="session")
+def encoders_loaded_once():
+    """They are the real ones, but every command in this process would otherwise load its own."""
+    from researcher.models import encoder
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encoder, "Encoder", cache(encoder.Encoder))
+        yield
 
 
 @pytest.fixture

@@ -1,47 +1,27 @@
 """One indexing run: bring a collection up to date with its folders."""
 
-import importlib.util
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
-from datetime import datetime
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from researcher.core.call import POLL_SECONDS, current_call
-from researcher.core.errors import UnreadableFile
-from researcher.core.events import Progress, Reporter
-from researcher.core.machine import cores
+from researcher.core.events import Reporter
 from researcher.core.results import IndexSummary
 from researcher.core.settings import Settings
 from researcher.ingest.embedding import Embedding
-from researcher.ingest.identity import Vanished, moved_root, moves_with
 from researcher.ingest.languages import suit_embedder
 from researcher.ingest.mounting import mount
-from researcher.ingest.pictures import Pictures, taken_in
-from researcher.ingest.reading import circumstances, may_hold_scans
-from researcher.ingest.roots import strayed, survey
-from researcher.ingest.scanning import Found, digest, is_as_recorded
+from researcher.ingest.run import Run
 from researcher.ingest.settling import locked, settle
 from researcher.ingest.waiting import Queued, Waiting
-from researcher.ingest.worker import Worker
 from researcher.models.catalogue import agreed_embedder, embedder_name
 from researcher.store.collection import Collection
 from researcher.store.library import Library
-from researcher.store.mounts import is_elsewhere
-from researcher.store.records import Change, FileRecord, Move, Picture, Prepared, Skipped, Update
 
 if TYPE_CHECKING:
     from researcher.models.encoders import Encoders
-
-_READING = 5  # raise it when files are read or cut differently, and the next run reads them all again
-_MOST_WORKERS = 4
-_ONLY_PICTURES = "it holds pictures, and no text. It takes a `vision_model` to read them."
-_Read = tuple[str, Prepared, tuple[Picture, ...]]  # a file's digest, its document, and its pictures
 
 
 def update(
@@ -75,12 +55,12 @@ def update(
             store.use_embedder(embedder_name(settings.embed_model))
         collection = collection.fresh()
         agreed_embedder(settings.embed_model, collection.name, collection.embedder)
-        run = _Run(settings, encoders, collection, library, report, rebuild)
+        run = Run(settings, encoders, collection, library, report, rebuild)
         stale = run.survey(paths, exclude, barred)
         if store.sharing and stale:
-            store.sharing.note_sending(
-                f"{collection.name}: the text and vectors of up to {len(stale):,} files"
-            )
+            sent = f"the text and vectors of {len(stale):,} file{'s' * (len(stale) > 1)}"
+            store.sharing.note_sending(f"{collection.name}: {sent}")
+            report.note(f"Sending {sent} to the team's {collection.name}.")
             with store.sharing.queue() as queue:
                 queue.offer({str(file.path): file.size for file in stale}, paths or collection.fresh().roots)
                 lock.close()  # so that other machines can join in
@@ -102,249 +82,3 @@ def update(
         seconds=round(time.monotonic() - started, 2),
         **Counter(run.outcomes.values()),
     )
-
-
-class _Run:
-    def __init__(
-        self,
-        settings: Settings,
-        encoders: "Encoders",
-        collection: Collection,
-        library: Library,
-        report: Reporter,
-        rebuild: bool,
-    ) -> None:
-        self.outcomes: dict[str, str] = {}  # by path
-        self.skipped: dict[str, Skipped] = {}  # by path
-        self._found: dict[str, Found] = {}
-        self._gone: list[str] = []
-        self._vanished: Vanished | None = None
-        self._touched: list[FileRecord] = []  # with a new time, and the same bytes
-        self._said: set[str] = set()
-        self._pictures = Pictures(settings, collection.store, library, report)
-        self._settings, self._encoders, self._report, self._rebuild = settings, encoders, report, rebuild
-        self._embedding = Embedding(encoders, collection)
-        self._collection, self._apply = collection, collection.store.apply
-        self._known = collection.store.files()
-        self._episode = datetime.now().astimezone().isoformat(timespec="milliseconds")
-        self._has_ocr = importlib.util.find_spec("rapidocr") is not None
-        self._circumstances = cache(circumstances)  # it searches the PATH
-
-    def survey(
-        self, paths: Sequence[Path], exclude: Sequence[str] | None, barred: Sequence[Path]
-    ) -> list[Found]:
-        """The files that need reading."""
-        for path in () if self._collection.is_shared else paths:
-            self._follow_root(path)
-        found, self._gone = survey(self._collection, paths, exclude, barred, self._report)
-        self._found = found.files
-        for path, (name, reason) in found.skipped.items():
-            self.skipped[str(path)] = Skipped(_storable(str(path)), _storable(name), reason)
-        names = {document.path: document.file for document in self._collection.documents.values()}
-        if renamed := [Move(p, p, f.file) for p, f in found.files.items() if names.get(p, f.file) != f.file]:
-            self._apply(Update(moves=renamed))
-        stale = [file for file in found.files.values() if self._needs_reading(file)]
-        if self._touched:
-            self._apply(Update(files=self._touched))
-        new = [file for file in stale if str(file.path) not in names]
-        absent = [*self._gone, *strayed(self._collection, found)] if new else self._gone
-        self._vanished = Vanished(self._collection, absent, self._known, new)
-        return stale
-
-    def read(self, waiting: Waiting) -> None:
-        total = len(waiting.left)
-        for file, result, busy in self._read(waiting):
-            self._store(file, result, waiting)
-            # Each machine embeds what it has read, or they would all embed the same.
-            while self._collection.is_shared and self._embedding.step(str(file.path)):
-                current_call().check()
-            self._report.emit(Progress("Reading", total - len(waiting.left) - busy, total))
-
-    def is_still_due(self, file: Found) -> bool:
-        self._known |= self._collection.store.files([str(file.path)])
-        return self._needs_reading(file)
-
-    def catch_up(self, files: Sequence[Found]) -> None:
-        """With what other machines made of them."""
-        own = self.outcomes.keys() | self.skipped.keys()
-        others = {str(x.path): x for x in files if str(x.path) not in own}
-        for path, record in self._collection.store.files(list(others)).items():
-            if record.problem:
-                self._skip(others[path], record)
-            else:
-                self.outcomes[path] = "unchanged"
-
-    def drop_the_gone(self, paths: Sequence[Path]) -> None:
-        if self._gone:
-            gone, left = set(self._gone), self._collection.fresh().documents.values()
-            removed = [self._change(x.path, x.file, "removed", []) for x in left if x.path in gone]
-            self._apply(Update(dropped=self._gone, changes=removed))
-        self._vanished = None
-        self._record_skipped(paths)
-
-    def add_pictures(self) -> bool:
-        """Whether any document gained by them. It is read again, to be stored whole with their words."""
-        gained = False
-        self._embedding = Embedding(self._encoders, self._collection.fresh())  # its embedder may be new
-        for file in self._pictures.read(self._found):
-            self._known = self._collection.store.files([str(file.path)])
-            self.read(Waiting([file], self._collection.store))
-            self._record_skipped([file.path])
-            gained = True
-        return gained
-
-    def _record_skipped(self, paths: Sequence[Path]) -> None:
-        """What was skipped in the folders that this run left alone stays so."""
-        before, roots = self._collection.store.skipped(), self._collection.fresh().roots
-        seen = paths or [root for root in roots if not is_elsewhere(root)]
-        kept = [each for each in before if _is_in(each.path, roots) and not _is_in(each.path, seen)]
-        if (now := {*kept, *self.skipped.values()}) != set(before):
-            self._apply(Update(skipped=list(now)))
-
-    def _follow_root(self, path: Path) -> None:
-        """If `path` is in a root that has moved, its documents go with it, and none is read again."""
-        collection = self._collection
-        if any(map(path.is_relative_to, collection.roots)):
-            return
-        if not (moved := moved_root(self._settings, self._encoders, collection, path)):
-            return
-        root, place = moved
-        given_up = [inner for inner in collection.roots if inner.is_relative_to(place)]
-        given_up += [] if root.exists() else [root]  # one that was only emptied may be filled again
-        moves, read = moves_with(self._known, root, place), {d.path for d in collection.documents.values()}
-        logged = [self._change(m.path, m.file, "moved", [f"was {m.old}"]) for m in moves if m.old in read]
-        roots = {**dict.fromkeys(given_up), place: collection.catalogue.roots[root]}
-        self._apply(Update(roots=roots, moves=moves, changes=logged))
-        self._collection, self._known = collection.fresh(), collection.store.files()
-
-    def _needs_reading(self, file: Found) -> bool:
-        known = self._known.get(str(file.path))
-        if self._rebuild or not known or self._would_read_otherwise(file, known):
-            return True
-        if (known.size, known.modified) != (file.size, file.modified):
-            if known.problem or not is_as_recorded(known):
-                return True
-            self._touched.append(replace(known, modified=file.modified))
-        if known.problem:
-            self._skip(file, known)
-        else:
-            self.outcomes.setdefault(known.path, "unchanged")
-        return False
-
-    def _would_read_otherwise(self, file: Found, known: FileRecord) -> bool:
-        """Machines that share a collection differ in their set-up, and must not undo one another's work."""
-        if self._collection.is_shared and not known.problem:
-            return int(known.reading.split()[0]) < _READING
-        return known.reading != self._reading(file, failed=bool(known.problem))
-
-    def _may_need_ocr(self, file: Found) -> bool:
-        return self._has_ocr and may_hold_scans(file.path.suffix.lower())
-
-    def _reading(self, file: Found, *, failed: bool = False) -> str:
-        """All that the result depends on besides the file."""
-        s, ocr = self._settings, self._may_need_ocr(file)
-        around = self._circumstances(file.path.suffix.lower(), s.encoding)
-        optional = f"{' ocr' * ocr}{around}{f' {s.read_timeout:g}' * failed}"
-        return f"{_READING} {s.chunk_size} {s.chunk_overlap}{optional}"
-
-    def _read(self, waiting: Waiting) -> Iterator[tuple[Found, Future[_Read], int]]:
-        """Reading comes first, since it makes a file searchable by keyword.
-
-        A core that it leaves free embeds. With each file comes how many others are being read.
-        """
-        workers = [Worker(self._settings) for _ in range(min(cores(), _MOST_WORKERS, len(waiting.left)))]
-        idle, embeds = list(workers), not self._collection.is_shared
-        busy: dict[Future[_Read], tuple[Worker, Found]] = {}
-        by_content = {r.digest: r.pictures for r in self._known.values() if r.pictures and not r.problem}
-
-        def read(worker: Worker, file: Found) -> _Read:
-            try:
-                content, known = digest(file.path), self._known.get(str(file.path))
-                is_same = known and (known.size, known.modified) == (file.size, file.modified)
-                seen = (known.pictures if known and is_same else ()) or by_content.get(content, ())
-                readings = self._pictures.readings(seen)
-                prepared = worker.read(
-                    file.path, file.file, file.size, may_need_ocr=self._may_need_ocr(file), readings=readings
-                )
-            except OSError as error:
-                raise UnreadableFile(f"{error.strerror}. Check its permissions.") from None
-            return content, prepared, taken_in(prepared.pictured_pages, seen, readings)
-
-        def hand_out() -> None:
-            while idle and (file := waiting.take()):
-                job = idle.pop(), file
-                busy[pool.submit(read, *job)] = job
-
-        with ThreadPoolExecutor(_MOST_WORKERS) as pool:
-            try:
-                while busy or waiting.left:
-                    current_call().check()
-                    hand_out()
-                    if waiting.left and not busy:  # other machines have the rest
-                        time.sleep(POLL_SECONDS)
-                    embedded = embeds and len(busy) < cores() and self._embedding.step()
-                    for future in wait(busy, 0 if embedded else POLL_SECONDS, FIRST_COMPLETED).done:
-                        worker, file = busy.pop(future)
-                        idle.append(worker)
-                        hand_out()
-                        yield file, future, len(busy)
-            finally:
-                for worker in workers:
-                    worker.close()
-
-    def _store(self, file: Found, result: Future[_Read], waiting: Waiting) -> None:
-        path, vanished = str(file.path), self._vanished
-        last_good = known.digest if (known := self._known.get(path)) else None
-        record = FileRecord(path, file.size, file.modified, last_good, self._reading(file))
-        try:
-            content, prepared, pictures = result.result()
-            record = replace(record, pictures=pictures)
-            if not prepared.passages:
-                if pictures and all(each.read_by for each in pictures):
-                    raise UnreadableFile(f"it holds no text, and {pictures[0].read_by} saw nothing in it.")
-                why = _ONLY_PICTURES if pictures else "it holds no text."
-                raise UnreadableFile(" ".join(prepared.outline.warnings) or why)
-        except UnreadableFile as error:
-            record = replace(record, problem=str(error), reading=self._reading(file, failed=True))
-            if waiting.finish(file, Update(files=[record])):
-                self._skip(file, record)
-            return
-        from researcher.knowledge.parties import with_parties
-
-        prepared, moves, changes = with_parties(self._encoders, prepared), [], []
-        if content == last_good:
-            self.outcomes.setdefault(path, "unchanged")
-        elif vanished and not last_good and (was := vanished.claimed_by(file, prepared)):
-            moves = [Move(was[0], path, file.file)]
-            changes = [self._change(path, file.file, "moved", [f"was {was[1]}"])]
-        else:
-            changes = [
-                self._change(path, file.file, "changed" if last_good else "added", prepared.edition.facts)
-            ]
-        documents, files = [(path, file.file, prepared)], [replace(record, digest=content)]
-        roots = dict.fromkeys(Path(move.old) for move in moves)  # where the file was indexed by itself
-        waiting.finish(
-            file, Update(roots=roots, moves=moves, documents=documents, files=files, changes=changes)
-        )
-        self.skipped.pop(path, None)
-        for warning in (f"{file.file}: {each.text}" for each in prepared.warnings):
-            if warning not in self._said:
-                self._said.add(warning)
-                self._report.warn(warning)
-
-    def _skip(self, file: Found, record: FileRecord) -> None:
-        kept = " Its last good text is kept." if record.digest else ""
-        self.skipped[record.path] = Skipped(record.path, file.file, f"{record.problem}{kept}")
-
-    def _change(self, path: str, file: str, action: str, facts: Sequence[str]) -> Change:
-        self.outcomes[path] = action
-        return Change(self._episode, path, file, action, facts)
-
-
-def _is_in(path: str, places: Sequence[Path]) -> bool:
-    return any(map(Path(path).is_relative_to, places))
-
-
-def _storable(name: str) -> str:
-    """A file may be skipped for a name that is not UTF-8."""
-    return name.encode(errors="backslashreplace").decode()

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from researcher.core.errors import UsageError
 from researcher.core.events import Reporter
 from researcher.core.settings import Settings
 from researcher.ingest.identity import moved_root
 from researcher.store.collection import Collection
 from researcher.store.interface import Sharing
+from researcher.store.uploads import Uploads
 
 if TYPE_CHECKING:
     from researcher.models.encoders import Encoders
@@ -22,7 +24,7 @@ def mount(
 ) -> list[Path]:
     """Returns those of the paths that are in none of its folders."""
     strangers = []
-    for path in paths:
+    for path in (each for each in paths if not Uploads(settings.home).holds(each)):
         while (sharing := (now := collection.fresh()).store.sharing) and not any(
             map(path.is_relative_to, now.roots)
         ):
@@ -31,6 +33,11 @@ def mount(
                 break
             if found[1] in now.roots:  # another of its folders only looks like that one
                 break
+            if not found[1].is_relative_to(path):  # all of that folder would be sent, unasked
+                raise UsageError(
+                    f"{found[1]} looks like a folder of {collection.name}. If it is, index all of it. "
+                    "If not, move what you want to add to a folder of its own."
+                )
             sharing.mount(*found)
             report.note(f"{found[1]} is now this machine's place for a folder of {collection.name}.")
     return strangers

@@ -1,6 +1,7 @@
 """The folders and files that a collection was given: which collection a path goes to, and what has gone."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -53,6 +54,12 @@ def destinations(
                     target = each.name
                 elif target != each.name:  # it follows its folder, or it would answer from a stale copy
                     chosen.setdefault(each.name, []).append(place)
+        for each in library.own() if not target else ():
+            if each.is_shared and moved_root(settings, encoders, each, path):
+                current_call().report.warn(
+                    f"{given} looks like a folder of the shared {each.name}, but is indexed for you alone. "
+                    f"For the team, add `-c {shlex.quote(each.name)}`."
+                )
         # A loose file joins its neighbours, and a folder takes in the loose files that were indexed from it.
         neighbours = (c.name for c in local if not c.apart and c.roots and _all_in(c, folder))
         taken = [each for each, given in chosen.items() if not any(p.parent == folder for p in given)]
@@ -72,6 +79,8 @@ def survey(
     """What is there now, and the paths of the known files that no longer are."""
     roots, known, found = dict(collection.catalogue.roots), list(collection.store.files()), Scan()
     starts = paths or [root for root in roots if not is_elsewhere(root)]
+    if roots and not starts:
+        report.warn(f"no folder of {collection.name} is on this machine. Name one: `index FOLDER -c NAME`.")
     for start in starts:
         root = next((root for root in roots if start.is_relative_to(root)), start)
         globs = roots.get(root, []) if exclude is None else [glob for glob in exclude if glob]

@@ -1,6 +1,7 @@
 """`share`: move a collection to the team's database, say who may use it, and copy it back."""
 
 import secrets
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -74,6 +75,14 @@ def copy_back(resources: Resources, name: str, report: Reporter) -> str:
 def _move(resources: Resources, collection: Collection, report: Reporter) -> None:
     """The local one goes last, and only if the team's has all that it has."""
     name, source, team = collection.name, collection.store, resources.store.team()
+    for folder in resources.library().barred_to(collection):
+        if any(map(folder.is_relative_to, collection.roots)) and not folder.is_relative_to(
+            resources.settings.home
+        ):
+            report.warn(
+                f"{folder} is kept apart on this machine only. To keep a colleague's `index` from adding it, "
+                f"run `index -c {shlex.quote(name)} --exclude` with its name."
+            )
     with resources.library().arranging(report):
         with source.indexing(waiting_note(name, report)):
             catalogue = source.catalogue()
@@ -89,7 +98,7 @@ def _move(resources: Resources, collection: Collection, report: Reporter) -> Non
             elif team.draft(name).catalogue().meta.get("source", token) != token:
                 team.delete(name)
             is_there, target = name in team.names(), team.draft(name)
-            counts = f"{len(catalogue.documents):,} documents in {catalogue.passage_count:,} passages"
+            counts = f"{len(catalogue.documents):,} document{'s' * (len(catalogue.documents) != 1)}"
             report.note(
                 f"Sending {name} to {team.address}: the text, tables, vectors, names, paths and changes "
                 f"of {counts}. Your files, questions, threads and notes stay here."
@@ -99,6 +108,8 @@ def _move(resources: Resources, collection: Collection, report: Reporter) -> Non
             if not is_there:
                 target.apply(Update(meta={"source": token}))
                 copy(source, target, report)
+                if target.sharing:
+                    target.sharing.sightings().add(source.files().values())
                 team.publish(name)
         resources.local_store.delete(name, waiting_note(name, report), lambda: _has_all(resources, name))
     if name in resources.local_store.listing()[0]:

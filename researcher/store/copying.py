@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from researcher.core.call import current_call
 from researcher.core.document import Outline
@@ -34,8 +33,7 @@ def copy(source: CollectionStore, target: CollectionStore, report: Reporter) -> 
         is_settled = source.is_settled()
         if source.catalogue().documents == catalogue.documents:
             break
-    roots = catalogue.roots.keys()
-    changes = [x for x in changes if not roots.isdisjoint((Path(x.path), *Path(x.path).parents))]
+    changes = [each for each in changes if each.path in files]  # nothing is told of a file that has gone
     images = [each.image for file in files.values() for each in file.pictures if each.image]
     update = Update(
         dropped=list(target.files().keys() - files.keys()),

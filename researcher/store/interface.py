@@ -33,6 +33,7 @@ from researcher.store.records import (
     Update,
     Version,
 )
+from researcher.store.sightings import Sightings
 from researcher.store.traces import Traces
 
 if TYPE_CHECKING:
@@ -135,6 +136,8 @@ class Sharing(Protocol):
 
     def mount(self, root: Path, place: Path) -> None:
         """This machine has that root at `place`."""
+
+    def sightings(self) -> Sightings: ...
 
     def queue(self) -> AbstractContextManager[Queue]: ...
 

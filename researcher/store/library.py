@@ -65,6 +65,11 @@ class Library:
             self._damaged = found
         return self._damaged
 
+    def is_shared(self, name: str) -> bool:
+        if name in self.damaged():
+            return isinstance(self.damaged()[name], Unreachable)
+        return name in self.names() and self._at(name).is_shared
+
     def usable(self, names: Sequence[str], report: Reporter) -> list[Collection]:
         """Damage is a warning, unless it leaves none of them."""
         damaged = {name: error for name, error in self.damaged().items() if name in names}
@@ -98,6 +103,8 @@ class Library:
 
     def create(self, name: str) -> Collection:
         """Or open it, if it is there."""
+        if name not in self.names() and (outage := self._listed()[1]):
+            current_call().report.warn(f"{name} is made on this machine alone, since {outage}")
         return self._at(checked_name(name))
 
     def has_web_cache(self) -> bool:
@@ -134,7 +141,8 @@ class Library:
     def name_for(self, folder: Path, reserved: Sequence[str] = ()) -> str:
         """The folder's name, with its parents' in front until no other folder's collection has it."""
         # One with no folders was stopped as it was being made, or has lost them to damage.
-        vacant = {name.casefold(): name for name in self.names() if not self.origins(name).roots}
+        local = [name for name in self.names() if not self.is_shared(name)]
+        vacant = {name.casefold(): name for name in local if not self.origins(name).roots}
         taken = {name.casefold() for name in self.names()} - vacant.keys() | set(map(str.casefold, reserved))
         parts = [word for part in folder.parts if (word := re.sub(r"\W+", "-", part).strip("-")[:36])]
         names = ["-".join(parts[-count:]) or "documents" for count in (1, 2)]

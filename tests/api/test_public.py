@@ -33,11 +33,12 @@ CALLS = {
 FIELDS = {
     "Answer": (
         "run question resolved_question route route_reason status mode answer "
-        "sources claims closest web_queries warnings error usage file"
+        "sources claims closest web_queries warnings error usage file "
+        "short confidence working coverage column"
     ),
     "Evidence": (
         "kind text title collection file path url page section "
-        "score retrieved_at notes role standing effective"
+        "score retrieved_at notes role standing effective spans boxes read_by"
     ),
     "Claim": "text sources supported",
     "Usage": "seconds model_calls prompt_tokens output_tokens",
@@ -58,7 +59,9 @@ FIELDS = {
     "Box": "page left top right bottom",
     "FileText": "file title text sections notes warnings ocr_pages",
     "Heading": "label title level page",
-    "Removal": "collections paths runs saved_answers",
+    "Removal": "collections paths runs saved_answers notes corrections",
+    "WorkingStep": "text sources",
+    "Coverage": "read of",
 }
 SOURCE = (
     "kind title collection file path url page section text score retrieved_at standing effective notes "
@@ -79,8 +82,6 @@ def test_names_arguments_and_fields():
         "UsageError",
         "Cancelled",
         "Event",
-        "WorkingStep",
-        "Coverage",
     }
     assert all(getattr(researcher, name) for name in researcher.__all__)
     assert {name for name in vars(Researcher) if not name.startswith("_")} == CALLS.keys() - {"__init__"}
@@ -111,10 +112,11 @@ def test_json_fields(bakery, arguments, fields):
         (["index"], "collection added changed moved removed unchanged passages skipped seconds"),
         (
             ["list"],
-            "name documents passages not_embedded embedder apart paths files warnings skipped pictures",
+            "name documents passages not_embedded embedder apart shared "
+            "paths files warnings skipped pictures",
         ),
         (["show", EXAMPLES / "lease.md"], "file title text sections notes warnings ocr_pages"),
-        (["remove", "documents"], "collections paths runs saved_answers"),
+        (["remove", "documents"], "collections paths runs saved_answers notes corrections"),
         (["graph", "Darrowby"], "collection name kind aliases links sources"),
         (["changes"], "collection episode path file action facts"),
         (["insights"], "kind summary date sources working confidence"),

@@ -131,7 +131,7 @@ def test_a_page_is_never_paid_for_twice(cli, indexed, server, tmp_path, monkeypa
     assert [each["read_by"] for each in cli("list", "--json").json["pictures"]] == [MODEL] * 2
     (folder / "c.pdf").unlink()
     check(("b.pdf", 2), flags=["--rebuild"])
-    monkeypatch.setattr("researcher.ingest.indexing._READING", 999)
+    monkeypatch.setattr("researcher.ingest.run._READING", 999)
     check(("b.pdf", 2))
     write_files(folder, {"b.pdf": pdf(PROSE, [text_at(72, 100, "A new page.")], chart())})
     check(("b.pdf", 3))

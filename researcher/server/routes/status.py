@@ -12,7 +12,7 @@ from researcher.service.desk.conversations import Day
 from researcher.service.desk.listing import AT_ONCE, Listing, listing
 from researcher.service.diagnosis import Diagnosis
 from researcher.service.roster import SpecialistInfo
-from researcher.service.use_cases import TermCheck
+from researcher.service.use_cases.privacy import TermCheck
 
 route = Routes("/page")
 

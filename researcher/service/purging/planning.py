@@ -20,8 +20,12 @@ def plan_removal(library: Library, history: History, target: str, collection: st
     names = [library.known(collection)] if collection else library.names()
     scope = [library.open(name) for name in names if name not in damaged]
     found = _holders(scope, target, call.locate(target)) if target else []
-    # What a person may only read doesn't stand in the way of removing their own copy.
-    found = [each for each in found if each[0].is_writable] or found
+    if own := [each for each in found if not each[0].is_shared]:
+        for holder, _ in (each for each in found if each[0].is_shared):
+            call.report.warn(
+                f"the shared {holder.name} has it too, and keeps it unless you name that with -c."
+            )
+        found = own
     is_a_name = not target or (not found and not collection and target in names)
     if is_a_name:
         plan.whole.append(target or collection)

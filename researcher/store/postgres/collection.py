@@ -13,6 +13,7 @@ from researcher.store.postgres.leases import Leases
 from researcher.store.postgres.server import Server
 from researcher.store.postgres.writes import PostgresWriter
 from researcher.store.records import StoredCell
+from researcher.store.sightings import Sightings
 
 _MOST_WITH_CELLS = 2000  # documents
 
@@ -33,8 +34,11 @@ class PostgresCollection(PostgresWriter):
     def indexing(self, on_wait: Callable[[], None]) -> Iterator[None]:
         self.require("writer")
         with self.queue() as leases:
-            leases.lock(on_wait)
-            yield
+            self.while_locked = leases.lock(on_wait)
+            try:
+                yield
+            finally:
+                self.while_locked = None
 
     def queue(self) -> AbstractContextManager[Leases]:
         return Leases(self, self._lease).kept_alive()
@@ -45,6 +49,9 @@ class PostgresCollection(PostgresWriter):
 
     def mount(self, root: Path, place: Path) -> None:
         self.mounts.mount(self.shared_name, root, place)
+
+    def sightings(self) -> Sightings:
+        return Sightings(self.mounts.path.with_name(f".{self.schema}.seen"), self.mounted)
 
     def require(self, right: Right) -> None:
         if self.right not in ("owner", right) and right != "reader":

@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 
-from researcher.core.errors import Unreachable
+from researcher.core.errors import Forbidden
 from researcher.core.settings import Settings
 from researcher.net.door import Door
 from researcher.store.interface import Finding, Right
@@ -11,6 +12,7 @@ from researcher.store.mounts import Mounts
 from researcher.store.postgres import access, schemas
 from researcher.store.postgres.collection import PostgresCollection, check_roles
 from researcher.store.postgres.connection import Connection
+from researcher.store.postgres.faults import Withdrawn
 from researcher.store.postgres.server import Server
 
 _SUBJECT = "the list of collections"
@@ -31,6 +33,11 @@ class TeamDatabase:
         return self._server.address.shown
 
     def names(self) -> list[str]:
+        with suppress(Withdrawn, Forbidden):  # one went between the two statements
+            return self._names()
+        return self._names()
+
+    def _names(self) -> list[str]:
         [visible] = self._server.read("pg_catalog", [(access.VISIBLE, ())], _SUBJECT)
         new = [(oid, schema) for oid, schema, _ in visible if oid not in self._known]
         asked = [(f"SELECT name, version FROM {schema}.state WHERE is_ready", ()) for _, schema in new]
@@ -43,7 +50,7 @@ class TeamDatabase:
     def open(self, shared_name: str, name: str) -> PostgresCollection:
         """One that `names` has given."""
         if not (listed := self._listed.get(shared_name)):
-            raise Unreachable(f"{name} was removed, or is no longer shared with you. Ask its owner.")
+            raise Withdrawn(f"{name} was removed, or is no longer shared with you. Ask its owner.")
         oid, right = listed
         if self._known[oid][1] != schemas.latest():
             self._make_current(oid, shared_name)

@@ -20,6 +20,10 @@ _LASTING = {
 }
 
 
+class Withdrawn(Unreachable):
+    """A collection was dropped, or this login's right to it."""
+
+
 def may_pass(error: psycopg.Error) -> bool:
     """A lost connection, a restart, a full house, or a transaction that was chosen to give way."""
     if code := error.sqlstate:
@@ -33,7 +37,7 @@ def explained(error: psycopg.Error, address: Address, subject: str) -> StoreErro
     if isinstance(error, errors.InsufficientPrivilege):
         return Forbidden(f"your login may not do that to {subject}: {cause}. Ask its owner for the right.")
     if isinstance(error, errors.UndefinedTable | errors.InvalidSchemaName):
-        return Unreachable(f"{subject} was removed, or is no longer shared with you. Ask its owner.")
+        return Withdrawn(f"{subject} was removed, or is no longer shared with you. Ask its owner.")
     if isinstance(error, errors.DiskFull | errors.OutOfMemory | errors.ReadOnlySqlTransaction):
         return StoreError(f"the database at {address.shown} can't do it: {cause}. Tell its administrator.")
     if may_pass(error) or isinstance(error, errors.QueryCanceled) or _is_of_connecting(error):

@@ -41,7 +41,8 @@ class Leases:
             with suppress(ResearcherError), Call(timeout=2).active():  # the run's own may be cancelled
                 self._write("UPDATE queue SET holder = NULL WHERE holder = %(me)s")
 
-    def lock(self, on_wait: Callable[[], None]) -> None:
+    def lock(self, on_wait: Callable[[], None]) -> Statement:
+        """Returns a statement that gives a row for as long as the lock is this run's."""
         sql = f"""INSERT INTO queue VALUES ('', NULL, %(me)s, {_UNTIL}) ON CONFLICT (path)
                   DO UPDATE SET holder = %(me)s, until = {_UNTIL} WHERE {_IS_FREE} RETURNING 1"""
         if not self._write(sql):
@@ -49,6 +50,7 @@ class Leases:
             while not self._write(sql):
                 current_call().check()
                 time.sleep(_POLL_SECONDS)
+        return "SELECT 1 FROM queue WHERE path = '' AND holder = %s", [self._me]
 
     def offer(self, sizes: Mapping[str, int], under: Sequence[Path]) -> None:
         mounted = self._collection.mounted

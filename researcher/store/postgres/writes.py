@@ -5,6 +5,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import cast
 
+from researcher.core.errors import StoreError
 from researcher.store.mounts import Mounted
 from researcher.store.postgres import documents, schemas, vectors
 from researcher.store.postgres.catalogue import Revision
@@ -20,6 +21,8 @@ _UNUSED = "DELETE FROM embeddings e WHERE NOT EXISTS (SELECT FROM passages WHERE
 
 
 class PostgresWriter(PostgresReader):
+    while_locked: Statement | None = None
+
     def apply(self, update: Update) -> None:
         self.apply_if(update, None)
 
@@ -114,10 +117,14 @@ class PostgresWriter(PostgresReader):
         def transaction(connection: Connection) -> bool:
             turn = "UPDATE state SET revision = revision + 1 RETURNING version"
             *_, [(version,)], allowed = connection.batch(
-                [*entering(self.schema), (turn, ()), only_if or ("SELECT 1", ())]
+                [*entering(self.schema), (turn, ()), only_if or self.while_locked or ("SELECT 1", ())]
             )
             if version > schemas.latest():
                 raise schemas.too_new(self.name, version)
+            if not (allowed or only_if):
+                raise StoreError(
+                    f"another machine took over {self.name} while this one was silent. Run it again."
+                )
             if allowed:
                 work(connection)
             connection.rows("COMMIT" if allowed else "ROLLBACK")
