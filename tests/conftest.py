@@ -1,6 +1,5 @@
 import shutil
 import socket
-from functools import cache
 
 import pytest
 
@@ -32,10 +31,18 @@ def isolated_environment(tmp_path_factory):
 @pytest.fixture(autouse=True, scope="session")
 def encoders_loaded_once():
     """They are the real ones, but every command in this process would otherwise load its own."""
-    from researcher.models import encoder
+    from researcher.models.encoder import Encoder
+
+    load, loaded = Encoder.__init__, {}
+
+    def load_once(self, *arguments):
+        if arguments not in loaded:
+            load(self, *arguments)
+            loaded[arguments] = vars(self)
+        vars(self).update(loaded[arguments])
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(encoder, "Encoder", cache(encoder.Encoder))
+        patch.setattr(Encoder, "__init__", load_once)
         yield
 
 
