@@ -1,5 +1,6 @@
 """The entry point: pick the command, run it, and turn whatever goes wrong into an exit status."""
 
+import gc
 import importlib
 import io
 import os
@@ -16,12 +17,24 @@ if TYPE_CHECKING:
     import typer
 
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
 def research() -> None:
-    run(sys.argv[1:])
+    _as_the_program(sys.argv[1:])
 
 
 def index() -> None:
-    run(["index", *sys.argv[1:]])
+    _as_the_program(["index", *sys.argv[1:]])
+
+
+def _as_the_program(arguments: Sequence[str]) -> None:
+    """The collector would go through all that is imported, again and again, and once more at the end."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        run(arguments)
+    finally:
+        gc.freeze()
 
 
 def run(arguments: Sequence[str]) -> NoReturn:

@@ -16,6 +16,8 @@ from onnx.external_data_helper import set_external_data, uses_external_data
 
 from researcher.models.bert import quantised
 
+_MATRICES_A_LAYER = 6  # the query's comes first
+
 
 class BuiltGraph:
     """What `bert.build` wrote, read back."""
@@ -42,10 +44,10 @@ class BuiltGraph:
         return name
 
 
-def adapt(base: Path, adapter: Path, target: Path) -> None:
-    """`target` appears whole or not at all."""
-    graph, own, chance = BuiltGraph(base), np.load(adapter), np.random.default_rng(0)
-    for n, node in enumerate(graph.matrices):
+def adapt(base: Path, adapter: Path | None, target: Path) -> None:
+    """`target` appears whole or not at all. With no adapter, it is only quicker than `base`."""
+    graph, own, chance = BuiltGraph(base), np.load(adapter) if adapter else {}, np.random.default_rng(0)
+    for n, node in enumerate(graph.matrices if adapter else ()):
         down, up = (own[f"{side}{n}"] * own[f"{side}{n}.scale"] for side in ("down", "up"))
         weight = graph.matrix(node) + down @ up
         if node.op_type == "MatMul":
@@ -60,7 +62,29 @@ def adapt(base: Path, adapter: Path, target: Path) -> None:
         for name in list(graph.constants):
             graph.put(name, graph.value(name))
     head = _token_head(graph, own) if "token" in own else graph.head
-    _save(graph, [*graph.body, *head], target)
+    body = _for_the_first_token(graph) if head[0].op_type == "Gather" and "token" not in own else graph.body
+    _save(graph, [*(each for node in body for each in _unfused(node)), *head], target)
+
+
+def _unfused(node: onnx.NodeProto) -> list[onnx.NodeProto]:
+    """On a CPU, the fused operator takes six times as long as these two, and a quarter of the whole."""
+    if node.op_type != "SkipLayerNormalization":
+        return [node]
+    added, [epsilon] = f"{node.output[0]}+", (each.f for each in node.attribute)
+    return [
+        helper.make_node("Add", node.input[:2], [added]),
+        helper.make_node("LayerNormalization", [added, *node.input[2:]], node.output, epsilon=epsilon),
+    ]
+
+
+def _for_the_first_token(graph: BuiltGraph) -> list[onnx.NodeProto]:
+    """A classifier reads that token alone, so in the last layer the others are only looked at."""
+    query = graph.matrices[-_MATRICES_A_LAYER]
+    residual = [node for node in graph.body if node.op_type == "SkipLayerNormalization"][-2]
+    first = helper.make_node("Gather", [query.input[0], graph.put("[0]", np.array([0]))], ["opening"], axis=1)
+    query.input[0] = residual.input[1] = "opening"
+    at = graph.body.index(query)
+    return [*graph.body[:at], first, *graph.body[at:]]
 
 
 def _token_head(graph: BuiltGraph, own: Any) -> list[onnx.NodeProto]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,6 +31,12 @@ def gpu_providers() -> list[str]:
     return [name for name in _GPU_PROVIDERS if name in onnxruntime.get_available_providers()]
 
 
+@cache
+def _tokenizer_in(folder: Path) -> Any:
+    """A model's adapters all share it."""
+    return Tokenizer.from_file(folder / TOKENIZER_FILE).compile()
+
+
 class Encoder:
     """Each text runs alone, on one core.
 
@@ -49,7 +55,7 @@ class Encoder:
         # The graph is built from fused operators already.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         try:
-            self._tokenizer = Tokenizer.from_file(folder / TOKENIZER_FILE).compile()
+            self._tokenizer = _tokenizer_in(folder)
             providers = [*gpu_providers(), "CPUExecutionProvider"]
             self._session = onnxruntime.InferenceSession(folder / graph, options, providers)
         except Exception as error:  # neither library has a base class for its errors

@@ -120,7 +120,7 @@ class Encoders:
     def load_fetched(self) -> None:
         """Those that every question needs."""
         if all(map(self.is_ready, (EMBEDDER, RERANKER, READER))):
-            _ = self.general, self.reranker, self.skimmer, self.tagger, self.reader(SILENT)
+            _ = self.general, self.tagger, self.skimmer, self.reader(SILENT)
 
     def is_ready(self, model: EncoderModel) -> bool:
         return self.folder(model).exists()
@@ -163,13 +163,13 @@ class Encoders:
 
     def _load(self, model: EncoderModel, adapter: str = "") -> Encoder:
         if (model, adapter) not in self._loaded:  # or it would wait for another that is being fetched
-            from researcher.models import fetching
-            from researcher.models.encoder import GRAPH_FILE, Encoder
+            from researcher.models.encoder import Encoder
+            from researcher.models.graphs import adapted
 
             with self._lock:
                 if (model, adapter) not in self._loaded:
                     self.fetch(model)
                     folder = self.folder(model)
-                    graph = fetching.adapted(folder, ADAPTERS / f"{adapter}.npz") if adapter else GRAPH_FILE
+                    graph = adapted(folder, ADAPTERS / f"{adapter}.npz" if adapter else None)
                     self._loaded[model, adapter] = Encoder(model, folder, graph)
         return self._loaded[model, adapter]

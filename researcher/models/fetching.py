@@ -1,11 +1,8 @@
 """Download an encoder's published weights, and build them for onnxruntime."""
 
-import atexit
 import logging
-import os
 import shutil
 import tempfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -40,26 +37,6 @@ def fetch(model: EncoderModel, folder: Path, door: Door, report: Reporter) -> No
                 _build(model, Path(scratch)).rename(folder)
     except OSError as error:
         raise ModelError(f"cannot write the {model.purpose} to {folder}: {error}. Free some space.") from None
-
-
-def adapted(folder: Path, adapter: Path) -> str:
-    """The graph in `folder` that has the adapter merged in. It is made on first use."""
-    target = folder / f"{adapter.stem}-{zlib.crc32(adapter.read_bytes()):08x}.onnx"
-    if not target.exists():
-        from researcher.models.adapting import adapt
-
-        if not os.access(folder, os.W_OK):  # a cache that is shared, or built into an image
-            target = Path(tempfile.mkdtemp(), target.name)
-            atexit.register(shutil.rmtree, target.parent, ignore_errors=True)
-        try:
-            adapt(folder / GRAPH_FILE, adapter, target)
-        except OSError as error:
-            raise ModelError(f"cannot write to {folder}: {error}. Free some space there.") from None
-        except Exception as error:  # onnx has no base class for its errors
-            raise ModelError(
-                f"the model in {folder} is damaged. Delete that folder, then run `research doctor --fetch`."
-            ) from error
-    return str(target.absolute())
 
 
 def _build(model: EncoderModel, scratch: Path) -> Path:

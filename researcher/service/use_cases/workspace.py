@@ -105,11 +105,19 @@ class Workspace:
         with suppress(ResearcherError):  # the question will say why
             self._resources.encoders.load_fetched()
 
+    def _reach_the_team(self) -> None:
+        with suppress(ResearcherError), self._calls.serving(Call()):
+            self._resources.library().own()
+
     def _engine(self) -> Engine:
         with self._engine_lock:
             if self._built_engine is None:
-                # The models load on another core while LangGraph is imported.
-                threading.Thread(target=self._load_encoders, daemon=True).start()
+                # The models load, and the team's database is reached, while LangGraph is imported.
+                for start in (
+                    self._load_encoders,
+                    *[self._reach_the_team] * bool(self._settings.database_url),
+                ):
+                    threading.Thread(target=start, daemon=True).start()
                 from researcher.graph.engine import Engine
 
                 self._built_engine = Engine(self._resources)
