@@ -17,9 +17,9 @@ def start(home: Path, *arguments: object, **options: object) -> subprocess.Popen
     return subprocess.Popen([RESEARCH, *map(str, arguments)], env=environment, **quiet | options)
 
 
-def timed(home: Path, *arguments: object) -> float:
+def timed(home: Path, *arguments: object, allowed: tuple[int, ...] = (0,)) -> float:
     started = time.monotonic()
-    if status := start(home, *arguments).wait():
+    if (status := start(home, *arguments).wait()) not in allowed:
         sys.exit(f"research {arguments} exited with {status}")
     return time.monotonic() - started
 

@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -145,22 +146,30 @@ def latency(home: Path, database) -> None:
     os.environ["RESEARCHER_DATABASE_URL"] = database.url("ana")
     timed(home, "index", ARGS.docs, "-c", "docs")
     timed(home, "share", "docs")
-    warm, cold = [], []
-    for delay in (0, 0.02):
-        with Wire(database.server.port, delay) as wire:
-            os.environ["RESEARCHER_DATABASE_URL"] = database.url("ana", wire.port)
-            cold.append(min(timed(home, asked[0], "--quotes") for _ in range(3)))
-            with Researcher(home, web="never") as library:
-                warm.append(
-                    [library.ask(each, quotes=True).usage.seconds for each in [asked[-1], *asked[:-1]]][1:]
-                )
-    added = [slow - quick for quick, slow in zip(*warm, strict=True)]
+    cold = []
+    with Wire(database.server.port) as quick, Wire(database.server.port, 0.02) as slow:
+        urls = [database.url("ana", wire.port) for wire in (quick, slow)]
+        with (
+            Researcher(home, web="never", database_url=urls[0]) as near,
+            Researcher(home, web="never", database_url=urls[1]) as far,
+        ):
+            warm = [
+                [each.ask(question, quotes=True).usage.seconds for each in (near, far)] for question in asked
+            ]
+        for question, url in product(asked[::4], urls):
+            os.environ["RESEARCHER_DATABASE_URL"] = url
+            cold.append(timed(home, question, "--quotes", allowed=(0, 1)))
+    added = [far - near for near, far in warm[1:]]
     figures = {
         "mean": statistics.mean(added),
         "median": statistics.median(added),
         "p95": np.percentile(added, 95),
     }
-    report("20 ms a round trip adds, s", **figures, from_a_cold_start=cold[1] - cold[0])
+    report(
+        "20 ms a round trip adds, s",
+        **figures,
+        from_a_cold_start=np.median(np.subtract(cold[1::2], cold[::2])),
+    )
 
 
 def stress(home: Path, database) -> None:

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 import Stemmer
 
@@ -111,6 +112,7 @@ def has_english_small_words(text: str) -> bool:
     return is_latin(text) and (len(found) < 8 or small > len(found) / 10)
 
 
+@lru_cache(256)
 def is_english(text: str) -> bool:
     """Terse English has few small words, so other signs are asked too."""
     if has_english_small_words(text):

@@ -11,6 +11,7 @@ from researcher.models.pieces import Pieces, Tokens
 ANSWERS, START, END, BRIDGES, QUALIFIES, YES, NO = range(7)  # what it scores each token for
 MOST_TOKENS, MOST_QUESTION_TOKENS, MOST_SPAN_TOKENS = 400, 100, 45
 _FRAME_TOKENS, _MOST_RUN = 4, 512  # a line that is longer than all the room may overrun it this far
+_SPANS = np.tril(np.triu(np.ones((_MOST_RUN, _MOST_RUN), bool)), MOST_SPAN_TOKENS)  # by start and end
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ def _judged(scores: Vectors, tokens: Tokens, null: float) -> Judgement:
     pooled = np.logaddexp.reduce(scores, axis=0)
     verdict = np.exp([0, *scores[:, [YES, NO]].mean(axis=0)])
     spans = np.exp(scores[:, START, None] + scores[None, :, END] - pooled[START] - pooled[END])
-    spans = np.tril(np.triu(spans), MOST_SPAN_TOKENS)
+    spans *= _SPANS[: len(spans), : len(spans)]
     start, end = np.unravel_index(spans.argmax(), spans.shape)
     return Judgement(
         answers=float(pooled[ANSWERS]),

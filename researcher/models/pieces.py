@@ -21,8 +21,12 @@ class Tokens(NamedTuple):
 class Pieces:
     def __init__(self, encoder: Encoder) -> None:
         self._ids = lru_cache(50_000)(encoder.token_ids)
+        self._remembered = lru_cache(1024)(self._cut)  # one question reads a line several times
 
     def __call__(self, text: str) -> Tokens:
+        return self._remembered(text)
+
+    def _cut(self, text: str) -> Tokens:
         """Word by word, since the tokenizer gives no offsets."""
         found = Tokens([], [], [])
         for piece in _PIECE.finditer(f" {text[:_MOST_CHARS]}"):

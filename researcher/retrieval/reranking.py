@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from researcher.core.results import SURE
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms
 from researcher.models.encoders import Encoders
+from researcher.models.weights import log_odds
 from researcher.retrieval.hits import Hit, best_first
 from researcher.retrieval.query import Query
 from researcher.retrieval.scope import Scope
@@ -18,14 +20,18 @@ _FOCUS_CHARS = 1000
 
 
 def rerank(encoders: Encoders, query: Query, scope: Scope, found: Sequence[Hit]) -> list[Hit]:
+    """It reads as many as are asked for, and more only while it is sure of none of them."""
     ranked, depth = best_first(found), min(max(_LEAST_READ, query.k), _MOST_READ)
     named = {id for id, strength in scope.strength.items() if strength > SURELY_NAMED}
     rest = (scope.rest or query.question).text
     read = [replace(hit, asked=rest if hit.document_id in named else query.text) for hit in ranked[:depth]]
-    scored = zip(read, relevance(encoders, read), strict=True)
+    logits = relevance(encoders, read[: query.k])
+    if max(logits, default=0) < log_odds(SURE):
+        logits += relevance(encoders, read[query.k :])
+    scored = zip(read, logits, strict=False)
     return (
         best_first(hit.plus("reranker", _WEIGHT * (logit - _LOWEST)) for hit, logit in scored)
-        + ranked[depth:]
+        + ranked[len(logits) :]
     )
 
 

@@ -1,6 +1,7 @@
 """Each workspace-N/ was written from `FILES` by code of that format (1 by release 1.0), and dumped as text.
 
-workspace-4/ has only what that format added. Never change them: every release must open them.
+workspace-4/ and page-data-1/ have only what those formats added.
+Never change them: every release must open them.
 """
 
 import signal
@@ -19,6 +20,7 @@ from researcher.resources import Resources
 from tests.ingest.test_indexing import counts
 from tests.support import documents
 from tests.support.command_line import MAIN, write_files
+from tests.support.serving import Served
 
 DATABASES = {"collections/docs/collection.sqlite": ["search", "berth"], "history/history.sqlite": ["history"]}
 FILES = {
@@ -54,7 +56,10 @@ run(sys.argv[2:])
 
 def restore(cli, version):
     """Without the documents themselves, so that nothing can be read again."""
-    stored = Path(__file__).with_name(f"workspace-{version}")
+    restore_from(cli, Path(__file__).with_name(f"workspace-{version}"))
+
+
+def restore_from(cli, stored):
     for file in filter(Path.is_file, stored.rglob("*")):
         target = cli.home / file.relative_to(stored).as_posix().replace("_index", ".index")
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -144,6 +149,17 @@ def test_format_4_has_its_warnings_its_skipped_files_and_a_models_words(cli):
     assert listed["pictures"] == [{"file": "chart.pdf", "page": 2, "read_by": "seer", "problem": None}]
     found = cli("search", "berths", "--json").json["results"][0]
     assert "412" in found["text"] and found["read_by"] == "seer" and "cut short" in found["notes"][-1]
+
+
+def test_format_1_of_the_pages_data_has_its_notes_corrections_and_uploads(cli):
+    restore_from(cli, Path(__file__).with_name("page-data-1"))
+    with Served(cli) as served:
+        assert served.finished()[0]["summaries"][0]["added"] == 1
+        answer, passage = served("GET /page/notes")["items"]
+        assert (answer["answer"]["short"], passage["remark"]) == ("Malta", "Dearer than last year")
+        table = served("GET /page/reviews/1")
+        assert table["plan"]["title"] == "Berths" and table["filled"]["cells"][0][2] == "Malta"
+        assert [(each["value"], each["flag"]) for each in table["corrections"]] == [("Gozo", None)]
 
 
 def test_the_next_index_gives_format_1_places_and_tables_and_embeds_only_its_table(cli, tmp_path):

@@ -71,6 +71,7 @@ def test_rights_are_listed_changed_and_revoked(team):
         ['legal "team" 100%'],
         ["ben"],
     ]
+    assert " ".join(listed.json) == "schema collection database documents passages owner writers readers"
     assert team.olga("share", "--json").json == listed.json and team.cleo("list", "--json").lines == []
     assert refused(team, "ben", f"DELETE FROM {team.schema}.files")
     assert refused(team, "cleo", f"SELECT FROM {team.schema}.passages")
