@@ -2,8 +2,8 @@
 
 import sys
 
-from researcher.cli.app import run
+from researcher.cli.app import as_the_program
 
 if __name__ == "__main__":
     arguments = sys.argv[1:]
-    run(arguments[1:] if arguments[:1] == ["research"] else arguments)
+    as_the_program(arguments[1:] if arguments[:1] == ["research"] else arguments)

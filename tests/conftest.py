@@ -3,9 +3,11 @@ import socket
 
 import pytest
 
+from researcher.core.machine import collect_seldom
 from researcher.core.workspace import VARIABLES
 from tests.support.command_line import EXAMPLES, CommandLine, write_files
 
+collect_seldom()
 pytest_plugins = [
     "tests.support.servers",
     "tests.support.serving",

@@ -12,29 +12,26 @@ from typing import TYPE_CHECKING, NoReturn
 from researcher.cli import overview
 from researcher.cli.commands import COMMANDS, FAILURE, INTERRUPTED, QUESTION, WRONG_USAGE
 from researcher.core.errors import ResearcherError, UsageError
+from researcher.core.machine import collect_seldom
 
 if TYPE_CHECKING:
     import typer
 
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
-
-
 def research() -> None:
-    _as_the_program(sys.argv[1:])
+    as_the_program(sys.argv[1:])
 
 
 def index() -> None:
-    _as_the_program(["index", *sys.argv[1:]])
+    as_the_program(["index", *sys.argv[1:]])
 
 
-def _as_the_program(arguments: Sequence[str]) -> None:
-    """The collector would go through all that is imported, again and again, and once more at the end."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+def as_the_program(arguments: Sequence[str]) -> None:
+    collect_seldom()
     try:
         run(arguments)
     finally:
-        gc.freeze()
+        gc.freeze()  # or the collector goes through everything once more
 
 
 def run(arguments: Sequence[str]) -> NoReturn:

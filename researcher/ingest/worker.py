@@ -13,6 +13,7 @@ from typing import IO, TypeVar
 import msgspec
 
 from researcher.core.errors import UnreadableFile
+from researcher.core.machine import collect_seldom
 from researcher.core.settings import Settings
 from researcher.store.records import PageReading, Prepared
 
@@ -105,6 +106,7 @@ class Worker:
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the replies
+    collect_seldom()
     from researcher.ingest.preparing import prepare
     from researcher.ingest.readers.decoding import undeclared_as
     from researcher.ingest.reading import read_document, render_page
