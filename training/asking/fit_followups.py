@@ -4,7 +4,6 @@ The tagger was not tuned on these organisations. The figures printed are with ea
 """
 
 import json
-import pickle
 import random
 import sys
 from collections import defaultdict
@@ -62,7 +61,6 @@ class Trial:
 def main(work: Path) -> None:
     trials = [trial for name in FOR_THE_DECISION for trial in _trials(work, name)]
     marks = defaultdict(list)
-    (work / "followups.pickle").write_bytes(pickle.dumps(trials))
     for name in FOR_THE_DECISION:
         weights = _fitted([each for each in trials if each.organisation != name])
         for trial in (each for each in trials if each.organisation == name):
