@@ -11,12 +11,12 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 test-lowest: | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest/bin/python --resolution lowest-direct -e '.[dev,ocr,mcp,postgres]'
-	.venv/lowest/bin/pytest -q -n 2 --dist loadfile
+	.venv/lowest/bin/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 platforms: | $(BIN)/uv
 	.ci/resolve

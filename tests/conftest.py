@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.support.serving",
     "tests.support.postgres",
     "tests.support.slow_model",
+    "tests.support.warm",
 ]
 
 
@@ -27,24 +28,6 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("WEB_PROVIDERS", "tavily")  # with no key, that leaves no provider at all
         patch.setenv("OLLAMA_HOST", f"127.0.0.1:{closed.getsockname()[1]}")
-        yield
-
-
-@pytest.fixture(autouse=True, scope="session")
-def encoders_loaded_once():
-    """They are the real ones, but every command in this process would otherwise load its own."""
-    from researcher.models.encoder import Encoder
-
-    load, loaded = Encoder.__init__, {}
-
-    def load_once(self, *arguments):
-        if arguments not in loaded:
-            load(self, *arguments)
-            loaded[arguments] = vars(self)
-        vars(self).update(loaded[arguments])
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Encoder, "__init__", load_once)
         yield
 
 
