@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from researcher.answer.decide import Decided, decide, span_of
+from researcher.answer.decide import Decided, decide
 from researcher.answer.finding import Finding
 from researcher.answer.read import Reader, Reading
 from researcher.core.evidence import Evidence
@@ -109,10 +109,10 @@ class _Chain:
         start, end = next(self._tags(text).question.stretches("inner"))[1]
         words = text[start:end]
         if words and (link := self._bridge(f"Which is {words}?", step, is_name=is_name)):
-            yield step.then(link, f"{text[:start]}{span_of(link[1])}{text[end:]}")
+            yield step.then(link, f"{text[:start]}{link[1].span}{text[end:]}")
 
     def _by_link(self, step: _Step, link: Link) -> _Step:
-        line, name = link[1].line.plain, span_of(link[1])
+        line, name = link[1].line.plain, link[1].span
         if self._tags(step.wanted.text, name).choice("holder") != "final":
             return step.then(link, f"Who is {name}?")
         return step.then(link, f"{step.asked} {line}", what_is_left(step.wanted, line, name))
@@ -123,7 +123,7 @@ class _Chain:
         evidence = self._naming(aside) if is_name else self._search(aside)
         leads = decide(aside.wanted, self.reader.read(inner, aside.wanted, evidence)).leads
         known = set(step.wanted.terms)
-        return next((x for x in leads if set(content_terms(span_of(x[1]))) - known), None)
+        return next((x for x in leads if set(content_terms(x[1].span)) - known), None)
 
     def _with_holder(self, question: Question, found: Finding) -> Finding:
         """An answer that is a post comes with whoever holds it."""

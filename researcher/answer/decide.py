@@ -119,7 +119,7 @@ def short_features(chance: float, reading: Reading, weights: dict[str, Any]) -> 
     if reading.is_yes_or_no:
         clear = abs(weighed(weights["verdict"], verdict_features(reading)))
         return features | {"yes or no": 1.0, "verdict": math.log(chance_of(clear))}
-    skimmed, short = set(terms(reading.found.text[slice(*reading.skim.span)])), set(terms(span_of(reading)))
+    skimmed, short = set(terms(reading.found.text[slice(*reading.skim.span)])), set(terms(reading.span))
     agreement = len(skimmed & short) / max(1, len(skimmed | short))
     return features | {"span": math.log(reading.close.span_chance + 1e-6), "spans agree": agreement}
 
@@ -127,14 +127,10 @@ def short_features(chance: float, reading: Reading, weights: dict[str, Any]) -> 
 def _short_of(reading: Reading, weights: dict[str, Any]) -> str | None:
     """Without the checker, a yes or a no would be little more than a guess, so none is given."""
     if not reading.is_yes_or_no:
-        return span_of(reading) or None
+        return reading.span or None
     if reading.affirms is None:
         return None
     return "Yes" if weighed(weights["verdict"], verdict_features(reading)) > 0 else "No"
-
-
-def span_of(reading: Reading) -> str:
-    return reading.line.plain[slice(*reading.close.span)].strip(" ,;:.")
 
 
 def _until_sure(ranked: Ranked, needed: float) -> Ranked:

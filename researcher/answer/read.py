@@ -41,6 +41,10 @@ class Reading:
     def is_yes_or_no(self) -> bool:
         return self.close.yes + self.close.no + self.skim.yes + self.skim.no > 1
 
+    @property
+    def span(self) -> str:
+        return self.line.plain[slice(*self.close.span)].strip(" ,;:.")
+
 
 @dataclass(frozen=True, slots=True)
 class Read:
@@ -93,7 +97,9 @@ class Reader:
 
     def read(self, asked: str, wanted: Question, evidence: Sequence[Evidence]) -> Read:
         """Along a chain, `asked` is the question and the links so far, and `wanted` what is left of it."""
-        return self.read_best(asked, self.skim(asked, wanted, evidence))
+        read = self.read_best(asked, self.skim(asked, wanted, evidence))
+        had = {x.found for x in read.best if not x.is_yes_or_no and wanted.has_had(x.span)}
+        return self.read_best(asked, [x for x in read.skimmed if x.found not in had]) if had else read
 
     def read_best(self, asked: str, lines: list[Reading]) -> Read:
         best: dict[str, Reading] = {}

@@ -11,15 +11,14 @@ from researcher.graph.wiring import Graph
 from researcher.language.questions import Question
 
 
-def answer_question(graph: Graph, run: Run, question: str) -> Answer:
+def answer_question(graph: Graph, run: Run, question: str, besides: str = "") -> Answer:
     """Its `run`, `warnings` and `usage` are left for the caller, who hears the events."""
     call = current_call()
 
     def invoke() -> Any:
         with call.active():
-            return graph.invoke(
-                {"question": Question.of(question), "evidence": [], "failures": []}, context=run
-            )
+            asked = Question.of(question, besides=besides)
+            return graph.invoke({"question": asked, "evidence": [], "failures": []}, context=run)
 
     # In a context of its own, or under deep research it would inherit that graph's checkpointing.
     state = Context().run(invoke)

@@ -98,7 +98,7 @@ class Engine:
             if options.model or (self._resources.settings.llm_model and not options.dry_run):
                 run.model()  # a named model that is missing is an error, before any work
             if not options.deep:
-                return answer_question(self._graph, run, resolved.question)
+                return answer_question(self._graph, run, resolved.question, resolved.besides)
             # What a kill leaves behind.
             finished(Answer(run=id, question=question, status="paused", web_queries=reviewed))
             return self._deeply(id, run, resolved, reviewed, keeps)

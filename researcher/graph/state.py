@@ -83,8 +83,8 @@ class Run:
         return probe(self.encoders, self.timeline(question), self.query(question), report)
 
     def resolver(self) -> Resolver:
-        def search(text: str, as_of: date | None) -> Probe:
-            query = replace(self.query(Question.of(text)), as_of=self.options.as_of or as_of)
+        def search(question: Question, as_of: date | None) -> Probe:
+            query = replace(self.query(question), as_of=self.options.as_of or as_of)
             timeline = Timeline(self.collections, query.day.isoformat(), self.options.within)
             return probe_closely(self.encoders, timeline, query)
 

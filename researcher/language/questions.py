@@ -44,10 +44,11 @@ class Question:
     timeless: str  # the text without that day
     is_comparison: bool
     sides: tuple["Question", ...]  # the things compared, or the questions joined in it; else empty
+    besides: str = ""  # the answer that a follow-up has had already, and so does not ask for
 
     @classmethod
-    def of(cls, text: str, *, divided: bool = True) -> "Question":
-        sides = (sides_of(text) or parts_of(text)) if divided else []
+    def of(cls, text: str, *, divided: bool = True, besides: str = "") -> "Question":
+        sides = (sides_of(text) or parts_of(text)) if divided and not besides else []
         exact = [match for match in _EXACT.finditer(text) if not re.fullmatch(r"FY\d+", match[0])]
         quotations, codes = (
             tuple(phrase for match in exact if (phrase := " ".join(terms(match[n] or "")))) for n in (1, 2)
@@ -65,6 +66,7 @@ class Question:
             timeless=timeless,
             is_comparison=is_comparison(text),
             sides=tuple(cls.of(side, divided=False) for side in sides) if len(sides) > 1 else (),
+            besides=besides,
         )
 
     @property
@@ -73,6 +75,10 @@ class Question:
         return bool(self.references or ASKING.intersection(self.terms)) or len(self.terms) == len(
             self.text.split()
         )
+
+    def has_had(self, short: str) -> bool:
+        """Whether these are the words of the answer that it has had already."""
+        return bool(self.besides) and content_terms(short) == content_terms(self.besides)
 
     def part(self, text: str | None) -> "Question":
         """Itself, or the side or the rest of it that has these words."""

@@ -89,8 +89,8 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
     guard, encoders = Guard(resources.settings, resources.library(), resources.encoders), resources.encoders
     timeline = Timeline(guard.library.own(), DAY.isoformat())
 
-    def search(text: str, as_of: date | None) -> Probe:
-        query = Query(Question.of(text), as_of=as_of or Question.of(text).day or DAY)
+    def search(question: Question, as_of: date | None) -> Probe:
+        query = Query(question, as_of=as_of or question.day or DAY)
         return probe_closely(encoders, replace(timeline, day=query.day.isoformat()), query)
 
     resolver = Resolver(guard, search, lambda: None, SILENT)
@@ -101,10 +101,11 @@ def _trials(work: Path, name: str) -> Iterator[Trial]:
         for typed in earlier:  # each read by its wording alone, so that the fit doesn't rest on itself
             text = resolver.worth_trying(typed, turns)[0].text if turns else typed
             answerer = Answerer(encoders, timeline, lambda: None, 0)
-            draft = answerer.synthesize(Question.of(text), search(text, None).evidence, SILENT).draft
+            asked = Question.of(text)
+            draft = answerer.synthesize(asked, search(asked, None).evidence, SILENT).draft
             turns.append(Turn(Resolved(text, text), draft.sources, draft.highlights))
         options = [
-            _option(each, search(each.text, each.as_of), turns[-1], row)
+            _option(each, search(each.question, each.as_of), turns[-1], row)
             for each in resolver.worth_trying(message, turns)
         ]
         yield Trial(name, row["meant"] == message, options)

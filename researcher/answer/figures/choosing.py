@@ -126,6 +126,7 @@ class Reckoner:
                         )
                     ],
                 )
+        options = [each for each in options if not question.has_had(each.finding.short or "")]
         return Offered(offers, options, tagged) if options else None
 
     def _proposed(self, question: Question, offered: Offered) -> Finding | None:

@@ -20,6 +20,11 @@ class Candidate:
     kind: str  # one of the tagger's leanings, or "titled"
     chance: float  # by the wording alone
     as_of: date | None = None
+    besides: str = ""
+
+    @property
+    def question(self) -> Question:
+        return Question.of(self.text, besides=self.besides)
 
 
 def candidates(tagger: Tagger, message: str, turns: Sequence[Turn]) -> list[Candidate]:
@@ -37,9 +42,8 @@ def candidates(tagger: Tagger, message: str, turns: Sequence[Turn]) -> list[Cand
             found.append(Candidate(Question.of(before).timeless, kind, leaning[kind], day))
         else:
             joined += leaning[kind]
-    found.append(
-        Candidate(_as_sentence(f"{_as_sentence(before)} {_as_sentence(message)}"), "join", joined, as_of)
-    )
+    both = _as_sentence(f"{_as_sentence(before)} {_as_sentence(message)}")
+    found.append(Candidate(both, "join", joined, as_of, besides=last.short))
     best: dict[tuple[str, date | None], Candidate] = {}
     for each in sorted(found, key=lambda each: (each.kind != "alone", -each.chance)):
         best.setdefault((each.text, each.as_of), each)

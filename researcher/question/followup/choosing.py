@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from researcher.answer.decide import span_of
 from researcher.core.errors import ModelError
 from researcher.core.events import Reporter
+from researcher.language.questions import Question
 from researcher.language.words import content_terms, words
 from researcher.models.chat import ChatModel
 from researcher.models.weights import Features, fitted, weighed
@@ -38,7 +38,7 @@ _EXAMPLES = (
 @dataclass(frozen=True, slots=True)
 class Resolver:
     guard: Guard
-    search: Callable[[str, date | None], Probe]
+    search: Callable[[Question, date | None], Probe]
     get_model: Callable[[], ChatModel | None]
     report: Reporter
 
@@ -52,7 +52,7 @@ class Resolver:
         weights = fitted(WEIGHTS_FILE)
         chosen = tried[0]
         if len(tried) > 1:
-            found = ((x, self.search(x.text, x.as_of)) for x in tried)
+            found = ((x, self.search(x.question, x.as_of)) for x in tried)
             open_ = (
                 (x, candidate_features(x, own, last)) for x, own in found if not _is_in_vain(x, own, last)
             )
@@ -62,7 +62,7 @@ class Resolver:
         # The words that say a figure or a name is the user's own may have been left behind.
         own = {"s", *words(f"{without_particulars(self.guard, last.resolved.typed)} {message}")}
         typed = " ".join(token for token in chosen.text.split() if set(words(token)) <= own)
-        return Resolved(chosen.text, typed, chosen.as_of)
+        return Resolved(chosen.text, typed, chosen.as_of, chosen.besides)
 
     def worth_trying(self, message: str, turns: Sequence[Turn]) -> list[Candidate]:
         found = candidates(self.guard.encoders.tagger, message, turns)
@@ -88,7 +88,7 @@ class Resolver:
 
 def _is_in_vain(candidate: Candidate, found: Probe, last: Turn) -> bool:
     """A swap asks about something else, so the last answer's very words can't answer it."""
-    repeats = found.best is not None and span_of(found.best) == last.short
+    repeats = found.best is not None and found.best.span == last.short
     return candidate.kind == "swap" and repeats and _is_in_last_document(found, last)
 
 

@@ -14,6 +14,7 @@ class Resolved:
     question: str
     typed: str  # built from the user's own words alone: all that may become a web query
     as_of: date | None = None
+    besides: str = ""  # the last answer, which is not wanted again
 
     @property
     def shown(self) -> str:
