@@ -112,3 +112,12 @@ def test_a_follow_up_keeps_words_that_no_document_has(cli, indexed):
     last_of(cli, "What is Alder's fee?")
     planned = cli("--thread", "t", "--dry-run", "--json", "--quotes", "Is that above the market rate?").json
     assert "above the market rate" in planned["resolved_question"] and planned["route"] == "BOTH"
+
+
+def test_a_follow_up_is_not_given_the_last_answer_again(cli, indexed):
+    hall = "# Hall hire\n\n## Booking\nA deposit of £300 secures the hall.\n\n## Noise\nMusic ends at ten.\n"
+    indexed({"hall.md": hall})
+    first = "What is the deposit for the hall?"
+    assert last_of(cli, first, thread="u")["short"] == "£300"
+    answer = last_of(cli, first, "Why?")
+    assert answer["resolved_question"] == f"{first} Why?" and answer["short"] != "£300"
