@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from math import inf
+from math import inf, log
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +23,7 @@ from researcher.retrieval.timeline import Timeline, nested
 
 DECISION_FILE = Path(__file__).with_name("decision.json")
 _READ_CLOSELY = 6  # lines
+_HOPELESS = log(100)  # behind the best line by so much promise, a line has a hundredth of its odds
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,9 @@ class Reader:
     def read_best(self, asked: str, lines: list[Reading]) -> Read:
         best: dict[str, Reading] = {}
         for reading in lines:
-            if len(best) < _READ_CLOSELY and (line := self.in_force(reading.line)):
+            if len(best) == _READ_CLOSELY or (best and reading.promise < lines[0].promise - _HOPELESS):
+                break
+            if line := self.in_force(reading.line):
                 known = best.setdefault(line.text, replace(reading, line=line))
                 if known.line.source.standing != "current" and line.source.standing == "current":
                     best[line.text] = replace(known, line=line)  # a new edition says it too
