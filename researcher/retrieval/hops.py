@@ -1,7 +1,6 @@
 """The entity graph as a signal: a name in a good passage leads to the passage that answers the rest."""
 
 import math
-from collections import Counter
 from collections.abc import Collection as Many
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -22,8 +21,7 @@ _MOST_NAMES, _MOST_HOLDERS, _READ, _KEPT = 25, 25, 5, 2
 # What a link is worth: to a document that is about the name, and to a passage that mentions it.
 _ABOUT, _MENTIONS = 0.35, 0.2
 _ASIDE = 0.6  # for a name in a sentence that has nothing to do with the question
-_COVER, _COSINE, _LOGIT, _BASE = 0.35, 0.3, 0.02, 0.35
-_LEAST_UNSAID = 0.1
+_COSINE, _LOGIT, _BASE = 0.3, 0.02, 0.45
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -73,16 +71,12 @@ class _Walk:
     ) -> None:
         self._encoders, self._collection = encoders, collection
         self._question, self._allowed = question, among(allowed)
-        total = collection.catalogue.passage_count
-        self._rarity = {
-            term: math.log((total + 1) / (count + 0.5))
-            for term, count in collection.frequencies(question.terms).items()
-        }
+        self._asked = set(question.terms)
 
     def lengthened(self, chains: list[list[Hit]]) -> list[list[Hit]]:
         """Each chain with each of its best next steps. The store is asked for all the chains at once."""
-        collection, least = self._collection, _LEAST_UNSAID * sum(self._rarity.values())
-        chains = [chain for chain in chains if sum(self._unsaid(_said(chain)).values()) > least]
+        collection = self._collection
+        chains = [chain for chain in chains if self._asked - _said(chain)]
         collection.entities_in(chain[-1].id for chain in chains)
         leads = [list(self._leads(chain[-1], without(self._question.text, _said(chain)))) for chain in chains]
         collection.rankings(
@@ -96,25 +90,18 @@ class _Walk:
             for step in self._steps(chain, own)[:_KEPT]
         ]
 
-    def _unsaid(self, said: set[str]) -> dict[str, float]:
-        return {term: weight for term, weight in self._rarity.items() if term not in said}
-
     def _steps(self, chain: list[Hit], links: dict[int, _Link]) -> list[Hit]:
         """The passages that could go on from the chain, best first. None outranks the one that led to it."""
         collection, said = self._collection, _said(chain)
-        unsaid, rest = self._unsaid(said), without(self._question.text, said)
+        rest = without(self._question.text, said)
         vector = self._encoders.embedder_for(collection).embed_query(rest)
         cosines = {id: float(each @ vector) for id, each in collection.vectors(links).items()}
         reached = ", ".join(n.text for n in self._question.names if set(content_terms(n.text)) <= said)
         steps = []
         for step in map(Hit, collection.evidence(links)):
             if all(step.document_id != earlier.document_id for earlier in chain):
-                link, covered = links[step.id], sum(unsaid.get(term, 0) for term in _said([step]))
-                score = (
-                    link.strength
-                    + _COVER * covered / sum(unsaid.values())
-                    + _COSINE * cosines.get(step.id, 0)
-                )
+                link = links[step.id]
+                score = link.strength + _COSINE * cosines.get(step.id, 0)
                 steps.append(
                     replace(step, score=score, via=link.name, about=reached if link.is_about else "")
                 )
@@ -127,27 +114,18 @@ class _Walk:
         )
 
     def _leads(self, last: Hit, rest: str) -> Iterator[_Lead]:
-        collection, source, asked = self._collection, last.source, self._rarity.keys()
+        collection, source, asked = self._collection, last.source, self._asked
         mentions = collection.entities_in([last.id]).get(last.id, [])
         names = {
             m.key: m.name for m in mentions if m.kind != "term" and not set(content_terms(m.key)) <= asked
         }
         to_the_point = " ".join(s for s in split_sentences(source.text) if asked & set(terms(s)))
-        if source.form == "table":  # its other rows are about other things
-            rows = source.text.split("\n")
-            to_the_point = max(
-                rows, key=lambda row: sum(self._rarity.get(term, 0) for term in set(terms(row)))
-            )
-            names = {key: name for key, name in names.items() if name in to_the_point}
         for key, name in list(names.items())[:_MOST_NAMES]:
             weight = 1 if name in to_the_point or name == source.title else _ASIDE
             about = {
                 id: weight * (1 if title == key else _ASIDE)
                 for title in sorted(keys_within(key))
                 for id in collection.catalogue.titled.get(title, ())
-            }
-            about |= {
-                id: weight for id, party in collection.cached(_parties) if f"{party} ".startswith(f"{key} ")
             }
             about = {id: x for id, x in about.items() if self._allowed is None or id in self._allowed}
             inside = {
@@ -176,10 +154,3 @@ class _Walk:
 
 def _said(chain: list[Hit]) -> set[str]:
     return set(terms(" ".join(f"{hit.source.title} {hit.source.text}" for hit in chain)))
-
-
-def _parties(collection: Collection) -> list[tuple[int, str]]:
-    """Each document and its parties, less a party to most of them, which is the user."""
-    pairs = {(id, party) for id, parties in collection.catalogue.parties.items() for party in parties}
-    documents, uses = {id for id, _ in pairs}, Counter(party for _, party in pairs)
-    return sorted(pair for pair in pairs if uses[pair[1]] <= max(1, 0.7 * len(documents)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from researcher.core.evidence import Evidence
 from researcher.core.results import SURE
 from researcher.language.sentences import split_sentences
 from researcher.language.words import content_terms
@@ -38,19 +39,17 @@ def rerank(encoders: Encoders, query: Query, scope: Scope, found: Sequence[Hit])
 def relevance(encoders: Encoders, hits: Sequence[Hit]) -> list[float]:
     """How well each answers what it is `asked`."""
     read = [
-        (asked, f"{_context(h, asked)}\n{_focus(h.source.text, asked)}")
+        (asked, f"{_context(h.source)}\n{_focus(h.source.text, asked)}")
         for h in hits
         for asked in [h.asked or ""]
     ]
     return [float(logit) for logit in encoders.reranker.score(read)[:, 0]]
 
 
-def _context(hit: Hit, question: str) -> str:
-    source = hit.source
-    about = [name for name in hit.about.split(", ") if name in question and name not in source.title]
+def _context(source: Evidence) -> str:
     return ". ".join(
         part[:100]
-        for part in dict.fromkeys([*about, source.title, source.heading])
+        for part in dict.fromkeys([source.title, source.heading])
         if not source.text.startswith(part)
     )
 

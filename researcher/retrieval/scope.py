@@ -171,11 +171,7 @@ def _worth(
         return {}
     in_text = _rarity(max(holders, collection.frequencies([term], of_documents=True)[term]), total)
     unseen = holders - sum(term in {*card.title, *card.opening, *card.names} for card in known.values())
-    in_title = (
-        _rarity(len(titled) + unseen, total)
-        if as_name or titled & others.keys() or (in_parties and in_text > 0.3)
-        else in_text / 2
-    )
+    in_title = _rarity(len(titled) + unseen, total) if as_name or titled & others.keys() else in_text / 2
     return {id: weight * in_text for id, weight in others.items()} | dict.fromkeys(titled, in_title)
 
 
@@ -201,9 +197,4 @@ def _rest(question: str, distinctive: set[str], naming: set[str]) -> str:
         if term in _KINDS and run:
             unwanted |= {*run, term}
         run = [*run, term] if term in naming else []
-    glued = {
-        term
-        for term in terms(question)
-        if (parts := set(terms(unglued(term))) - {"fy"}) and parts <= unwanted
-    }
-    return without(question, unwanted | glued)
+    return without(question, unwanted)

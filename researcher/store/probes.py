@@ -18,7 +18,6 @@ class Keywords:
     phrases: tuple[str, ...]
     k: int
     documents: frozenset[int] | None = None
-    in_headings: bool = False
 
     @classmethod
     def of(cls, text: str, k: int, documents: Iterable[int] | None = None) -> Self:

@@ -293,7 +293,7 @@ def test_keywords(docs):
         Keywords(("late rent", "boat"), 5): [FEES],
         Keywords(("rent late",), 5): [],
         Keywords(("annex",), 5): [FEES],
-        Keywords(("animals", "rent"), 5, in_headings=True): [PETS],
+        Keywords(("animals",), 5): [PETS],
         Keywords((), 5): [],
     }
     assert found(docs, *cases) == list(cases.values())
@@ -327,7 +327,7 @@ HOSTILE = ['"', 'x" OR "rent', "re*", "NEAR(a b)", "text: x", "-", "(", "", " ",
 )
 def test_a_term_is_never_syntax(docs, history, text):
     before = everything(docs)
-    assert found(docs, Keywords((text,), 5), Keywords((text, "animals"), 5, in_headings=True)) == [[], [PETS]]
+    assert found(docs, Keywords((text,), 5), Keywords((text, "animals"), 5)) == [[], [PETS]]
     assert docs.count([Count(text), Count(text, of_documents=True)]) == [0, 0]
     assert docs.card_holders([text]) == {text: set()} and docs.entity_keys([text]) == {text: []}
     assert not any([docs.mentions([text]), docs.entities(keys=[text]), docs.links(keys=[text])])

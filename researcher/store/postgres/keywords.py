@@ -1,10 +1,11 @@
 """BM25 in SQL, with FTS5's constants and the same budget of postings, so that both stores rank alike."""
 
 from researcher.store.postgres.connection import Statement
-from researcher.store.postgres.postings import IN_HEADINGS, spaced, tokens
+from researcher.store.postgres.postings import spaced, tokens
 from researcher.store.probes import MOST_PHRASES, MOST_POSTINGS, Count, Keywords
 
 _WITHIN = "AND document_id = ANY(%(documents)s::bigint[])"
+_TEXT = "concat_ws('|', title, headings, headings, text)"  # a heading counts twice
 _ASKED = """asked AS (
     SELECT n, string_to_array(terms, ' ') AS terms, needle, terms AS term, terms LIKE '%% %%' AS is_phrase
     FROM unnest(%(terms)s::text[], %(needles)s::text[]) WITH ORDINALITY AS a (terms, needle, n))"""
@@ -21,10 +22,9 @@ _SPELLED = f"""
     LATERAL (
         SELECT id, document_id, length,
                (octet_length(t) - octet_length(replace(t, needle, ''))) / octet_length(needle) AS f
-        FROM (SELECT id, document_id, length, {{text}} AS t FROM keywords WHERE id = wanted OFFSET 0) one
+        FROM (SELECT id, document_id, length, {_TEXT} AS t FROM keywords WHERE id = wanted OFFSET 0) one
         OFFSET 0) checked
     WHERE is_phrase AND f > 0"""
-_TEXT = "concat_ws('|', title, headings, headings, text)"  # a heading counts twice
 _ROWS_OF_A_TERM = (
     f"(SELECT document_id, entries FROM postings WHERE term = asked.term {{scope}} LIMIT {MOST_POSTINGS})"
 )
@@ -39,7 +39,7 @@ _SEARCH = f"""
         SELECT * FROM (
             SELECT *, sum(postings) OVER rarest AS spent, rank() OVER rarest AS rank FROM counted
             WHERE postings > 0 WINDOW rarest AS (ORDER BY postings, n)) ordered
-        WHERE rank = 1 OR spent <= {MOST_POSTINGS} OR %(in_headings)s
+        WHERE rank = 1 OR spent <= {MOST_POSTINGS}
            OR (SELECT next_passage FROM state) <= {MOST_POSTINGS + 1}),
     weighed AS MATERIALIZED (
         SELECT n, term, is_phrase, state.terms::float8 / passages AS mean,
@@ -70,28 +70,24 @@ _COUNT = f"""
 
 def search(probe: Keywords) -> Statement:
     """Its rows are a `Ranking`."""
-    phrases, text = (
-        list(dict.fromkeys(probe.phrases))[:MOST_PHRASES],
-        "headings" if probe.in_headings else _TEXT,
-    )
+    phrases = list(dict.fromkeys(probe.phrases))[:MOST_PHRASES]
     scope = "" if probe.documents is None else _WITHIN
     sql = _SEARCH.format(
         scope=scope,
-        spelled=_SPELLED.format(scope=scope, text=text),
-        everywhere=_SPELLED.format(scope="", text=text) if scope else "SELECT * FROM spelled",
+        spelled=_SPELLED.format(scope=scope),
+        everywhere=_SPELLED.format(scope="") if scope else "SELECT * FROM spelled",
     )
-    given = _given(phrases, probe.documents, IN_HEADINGS * probe.in_headings)
-    return sql, given | {"k": probe.k, "in_headings": probe.in_headings}
+    return sql, _given(phrases, probe.documents) | {"k": probe.k}
 
 
 def count(probes: list[Count]) -> Statement:
     """They share their `documents`. A row for each: its number, its passages and its documents."""
     scope = "" if probes[0].documents is None else _WITHIN
-    sql = _COUNT.format(scope=scope, spelled=_SPELLED.format(scope=scope, text=_TEXT))
+    sql = _COUNT.format(scope=scope, spelled=_SPELLED.format(scope=scope))
     return sql, _given([each.phrase for each in probes], probes[0].documents)
 
 
-def _given(phrases: list[str], documents: frozenset[int] | None, prefix: str = "") -> dict[str, object]:
+def _given(phrases: list[str], documents: frozenset[int] | None) -> dict[str, object]:
     cut = list(map(tokens, phrases))
-    terms = [" ".join(prefix + token for token in own) for own in cut]
+    terms = list(map(" ".join, cut))
     return {"terms": terms, "needles": list(map(spaced, cut)), "documents": sorted(documents or ())}

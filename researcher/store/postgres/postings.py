@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 
 from researcher.language.words import is_unspaced
 
-IN_HEADINGS = "^"  # begins a term of the index of headings alone
 _BLOCK, _MOST_COUNT, _MOST_LENGTH = 64, 2047, 16383
 _LONGEST = 100  # characters, well within a B-tree's limit
 _TOKEN = re.compile("[a-zA-Z0-9.+#\x80-\U0010ffff]+")
@@ -41,7 +40,6 @@ def rows_of(document_id: int, first: int, passages: Sequence[Sequence[list[str]]
         held, entries = defaultdict[str, int](int), defaultdict[str, list[str]](list)
         for place, (title, headings, text) in enumerate(passages[start : start + _BLOCK]):
             counts = Counter(findable(title + headings + headings + text))
-            counts.update(IN_HEADINGS + token for token in findable(headings))
             bit = 1 << place if place < _BLOCK - 1 else -1 << place  # a bigint is signed
             rest = place | min(len(title) + len(headings) + len(text), _MOST_LENGTH) << 17
             for term, count in counts.items():

@@ -7,13 +7,11 @@ from researcher.store.sqlite.database import AMONG, Database, listed
 
 def search(db: Database, probe: Keywords) -> Ranking:
     phrases = list(dict.fromkeys(probe.phrases))[:MOST_PHRASES]
-    if not (phrases := phrases if probe.in_headings else _affordable(db, phrases, probe.documents)):
+    if not (phrases := _affordable(db, phrases, probe.documents)):
         return []
     scope, parameters = _scope(db, probe.documents)
-    match, weights = " OR ".join(map(quoted, phrases)), "1, 2, 1"
-    if probe.in_headings:
-        match, weights = f"headings: ({match})", "1, 1, 1"
-    sql = f"""SELECT rowid, -bm25(keywords, {weights}) AS score FROM keywords WHERE keywords MATCH ? {scope}
+    match = " OR ".join(map(quoted, phrases))
+    sql = f"""SELECT rowid, -bm25(keywords, 1, 2, 1) AS score FROM keywords WHERE keywords MATCH ? {scope}
               ORDER BY score DESC, rowid LIMIT ?"""
     return db.rows(sql, [match, *parameters, probe.k])
 
