@@ -6,7 +6,7 @@ The names in `__all__` are the public API. Every module under this package is pr
 import importlib
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 _HOMES = {
     "api": "Researcher",
