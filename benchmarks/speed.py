@@ -15,7 +15,7 @@ from researcher.core.workspace import load_settings
 from researcher.ingest.chunking import cut_passages
 from researcher.ingest.reading import read_document
 from researcher.knowledge import editions, links
-from researcher.knowledge.cards import embedding_text
+from researcher.knowledge.cards import bare_words
 from researcher.knowledge.mentions import extraction
 from researcher.resources import Resources
 
@@ -50,7 +50,7 @@ def indexing(home: Path, pdfs: Path, peers: str, ollama: str) -> None:
     for path in pdfs.glob("*.pdf"):
         document = read_document(path)
         passages = cut_passages(document, 1000, 200)
-        texts += [embedding_text(document.title, passage) for passage in passages]
+        texts += [bare_words(document.title, passage) for passage in passages]
         started = time.monotonic()
         links.extract(document, passages, extraction.extract(document, passages, path.name))
         editions.extract(document, passages, path.name)

@@ -3,13 +3,16 @@
 from typing import TYPE_CHECKING
 
 from researcher.core.events import SILENT, Progress, Reporter
-from researcher.knowledge.cards import embedding_text
+from researcher.knowledge.cards import bare_words, embedding_text
+from researcher.models.catalogue import EMBEDDER, agreed_embedder
 from researcher.store.collection import Collection
+from researcher.store.records import Unembedded
 
 if TYPE_CHECKING:
     from researcher.models.encoders import Encoders
 
 _BATCH = 96
+_LONG = 200  # passages, or some fifty pages
 
 
 class Embedding:
@@ -22,7 +25,7 @@ class Embedding:
         batch = self._collection.store.unembedded(self._last, _BATCH, path)
         if not batch:
             return 0
-        texts = {key: embedding_text(title, passage) for _, key, title, passage in batch}
+        texts = {each.key: self._text_of(each) for each in batch}
         # Longest first, so that the cores finish together.
         keys = sorted(texts, key=lambda key: -len(texts[key]))
         embedder = self._encoders.embedder_for(self._collection)
@@ -38,3 +41,10 @@ class Embedding:
             done = min(total, done + (self.step() or total))
         if total:
             report.emit(Progress("Embedding", total, total))
+
+    def _text_of(self, waiting: Unembedded) -> str:
+        """Bare words cost a long report nothing and a short paper a little, by the default embedder."""
+        own = self._collection
+        embedder = agreed_embedder(self._encoders.settings.embed_model, own.name, own.embedder)
+        text_of = bare_words if waiting.among >= _LONG and embedder == EMBEDDER.name else embedding_text
+        return text_of(waiting.title, waiting.passage)

@@ -18,6 +18,7 @@ _SAMPLE_CHARS = 100_000
 _MOST_NAMES = 12
 _LEAST_USES = 3
 _CONTEXT_CHARS = 200
+_LETTERS = re.compile(r"[^\W\d]+")
 _GLUE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d{4})(?=[A-Za-z])")
 
 
@@ -38,8 +39,16 @@ def unglued(name: str) -> str:
 
 def embedding_text(title: str, passage: Passage) -> str:
     """The passage under its title and nearest headings, which its own words often leave unsaid."""
-    context = dict.fromkeys([title, *passage.headings[-2:]])
-    lines = [line[:_CONTEXT_CHARS] for line in context if not passage.text.startswith(line)]
+    return _under([title, *passage.headings[-2:]], passage)
+
+
+def bare_words(title: str, passage: Passage) -> str:
+    """A quarter fewer tokens. Figures are found as keywords, and a document by its card."""
+    return " ".join(_LETTERS.findall(_under(passage.headings[-2:] or [title], passage)))
+
+
+def _under(context: Sequence[str], passage: Passage) -> str:
+    lines = [line[:_CONTEXT_CHARS] for line in dict.fromkeys(context) if not passage.text.startswith(line)]
     return "\n".join([*lines, _without_figures(passage.text) if passage.kind == "table" else passage.text])
 
 

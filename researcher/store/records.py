@@ -243,6 +243,7 @@ class Unembedded(NamedTuple):
     key: bytes
     title: str
     passage: Passage
+    among: int  # how many passages its document has
 
 
 class Thread(NamedTuple):

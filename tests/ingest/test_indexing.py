@@ -302,3 +302,12 @@ def test_what_was_kept_out_stays_out_and_a_dangling_link_deletes_nothing(cli, tm
     drive.rename(tmp_path / "unmounted")
     cli("index")
     assert cli("list", "-c", "docs", "--json").json["files"] == ["link/far.txt", "sub/fees.txt", "tides.md"]
+
+
+def test_a_long_report_is_found_by_its_meaning_and_by_its_figures(cli, indexed):
+    sections = [f"## Shed {n}\n\n" + f"Crate {n} was weighed, stamped and stacked. " * 14 for n in range(210)]
+    sections[150] = "## Livestock\n\n" + "The herd of dairy cows grew to 4,417 head over the winter. " * 10
+    indexed({"report.md": "\n\n".join(["# Yearly report", *sections])})
+    assert cli("list", "--json").json["passages"] >= 200
+    for query in ("cattle", "4,417"):
+        assert "dairy cows" in cli("search", query, "--json").json["results"][0]["text"]

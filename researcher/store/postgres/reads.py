@@ -200,14 +200,15 @@ class PostgresReader:
 
     def unembedded(self, after: int, limit: int, path: str | None = None) -> list[Unembedded]:
         own = "" if path is None else "AND path = %(path)s"
-        sql = f"""SELECT p.id, key, title, text, place FROM passages p JOIN documents d ON d.id = document_id
+        sql = f"""SELECT p.id, key, title, text, place, d.passages
+                  FROM passages p JOIN documents d ON d.id = document_id
                   WHERE p.id > %(after)s AND {_UNEMBEDDED} {own} ORDER BY p.id LIMIT %(limit)s"""
         [rows] = self.read(
             [(sql, {"after": after, "limit": limit, "path": path and self.mounted.stored(path)})]
         )
         return [
-            Unembedded(id, key, title, Passage(text, 0, passage_of(text, b"", place).headings))
-            for id, key, title, text, place in rows
+            Unembedded(id, key, title, Passage(text, 0, passage_of(text, b"", place).headings), among)
+            for id, key, title, text, place, among in rows
         ]
 
     def read(self, statements: Sequence[Statement]) -> list[Rows]:

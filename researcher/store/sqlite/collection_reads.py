@@ -196,13 +196,13 @@ class SqliteReader:
     def unembedded(self, after: int, limit: int, path: str | None = None) -> list[Unembedded]:
         own = "SELECT p.id FROM passages p JOIN documents d ON d.id = document_id WHERE path = ?3"
         sql = f"""
-            SELECT p.id, m.key, d.title, p.text, p.headings
+            SELECT p.id, m.key, d.title, p.text, p.headings, d.passage_count
             FROM (SELECT passage_id, key {_UNEMBEDDED} AND passage_id > ?1
                   AND (?3 IS NULL OR passage_id IN ({own})) ORDER BY passage_id LIMIT ?2) m
             JOIN passages p ON p.id = m.passage_id JOIN documents d ON d.id = p.document_id ORDER BY p.id"""
         return [
-            Unembedded(id, key, title, Passage(text, 0, _strings(headings)))
-            for id, key, title, text, headings in self.db.rows(sql, [after, limit, path])
+            Unembedded(id, key, title, Passage(text, 0, _strings(headings)), among)
+            for id, key, title, text, headings, among in self.db.rows(sql, [after, limit, path])
         ]
 
     def _revision(self) -> object:
