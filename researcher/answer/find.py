@@ -51,7 +51,7 @@ def find(
         findings, sides = [whole], [side for side in sides if side[0].kind == "web"]
     for side in sides:
         asked = question.part(next((source.asked for source in side if source.asked), None))
-        is_part = (in_part and side[0].kind != "web") or (question.is_comparison and len(sides) > 1)
+        is_part = in_part or (question.is_comparison and len(sides) > 1)
         further = onward if side[0].kind != "web" and not is_part else None
         section, section_is_enough = _in_sections(reader, side), asked.is_for_text
         if section and asked.references and _asks_within(asked, section):
@@ -68,7 +68,14 @@ def find(
             if reckoner and side[0].kind != "web" and not section
             else read(further)
         )
+        if side[0].kind == "web" and asked.text != question.text:
+            # The query has lost the question's grammar, and the question has words that no page will have.
+            as_typed = followed(reader, question, side, None, is_part)
+            found = max(found, as_typed, key=lambda each: each.confidence or 0)
         findings.append(found if found.lines or not section else section)
+    if in_part and len({each.lines[0].source.kind == "web" for each in findings if each.lines}) < 2:
+        # One side alone can't say whether the two agree.
+        return [replace(x, short=None) if x.short in ("Yes", "No") else x for x in findings]
     return findings
 
 

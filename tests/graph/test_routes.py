@@ -25,6 +25,19 @@ def test_both_says_which_is_whose_and_sends_nothing_private(online, fake_web):
     assert answer["web_queries"] == fake_web.queries and "darrowby" not in str(fake_web.queries).lower()
 
 
+def test_a_rule_is_shown_beside_the_law_and_one_side_gives_no_verdict(cli, indexed, fake_web, no_backoff):
+    indexed({"parking.md": "# Parking\n\nVisitors to Orsolby Mill may park for two hours at most.\n"})
+    fake_web.add_page("Private car parks", "The law sets no maximum stay for a private car park.")
+    cli.env = dict(fake_web.env)
+    asked = "Orsolby Mill lets visitors stay two hours. Does the law cap how long someone may park?"
+    both = cli(asked, "--route", "both", "--json").json
+    assert "Your documents: Visitors" in both["answer"] and "no maximum stay" in both["answer"]
+    fake_web.faults = {fake_web.TAVILY: 500, fake_web.SEARXNG: 500}
+    alone = cli(asked, "--route", "both", "--json", "--refresh").json
+    assert "two hours" in alone["answer"] and "The web" not in alone["answer"]
+    assert both["short"] is alone["short"] is None
+
+
 def test_a_branch_fails_alone(online, fake_web, no_backoff):
     fake_web.faults = {fake_web.TAVILY: 500, fake_web.SEARXNG: 500}
     done = online(BOTH, "--json")
