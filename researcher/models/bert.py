@@ -5,6 +5,7 @@ last layer, or the logits of a classifier or of a span's ends when the weights h
 """
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,6 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 _FUSED = "com.microsoft"
-_WEIGHTS_FILE = "{}.weights"
 _LEVELS = 63  # seven bits: with eight, sums overflow on processors that lack VNNI
 
 
@@ -31,7 +31,9 @@ def build(weights: Path, config: Path, target: Path, *, int8: bool) -> None:
         ir_version=9,
     )
     # Weights in a file of their own are mapped into memory, not parsed, which shortens every start.
-    onnx.save_model(model, target, save_as_external_data=True, location=_WEIGHTS_FILE.format(target.stem))
+    own_file = target.with_suffix(".weights")
+    onnx.save_model(model, target, save_as_external_data=True, location=own_file.name)
+    shutil.copymode(target, own_file)  # onnx makes it its owner's alone, and a cache may be shared
 
 
 def quantised(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
