@@ -11,9 +11,17 @@ _PENALTY, _STEPS = 1.0, 30  # on weights of standardised features; Newton's step
 
 
 def fit_choice(
-    options: Sequence[Sequence[Features]], right: Sequence[Sequence[bool]], *, must_choose: bool = False
+    options: Sequence[Sequence[Features]],
+    right: Sequence[Sequence[bool]],
+    *,
+    must_choose: bool = False,
+    sparse_penalty: float = 0,
 ) -> Features:
-    """The log-odds of an option against none are its weighted features."""
+    """The log-odds of an option against none are its weighted features.
+
+    Standardising lets a rare feature take a huge weight from a few examples. With `sparse_penalty`, each
+    is scaled by its size where it is present.
+    """
     names = sorted({name for each in options for features in each for name in features})
     none = float(not must_choose)
     width = max(map(len, options))
@@ -21,9 +29,12 @@ def fit_choice(
     for n, (each, marks) in enumerate(zip(options, right, strict=True)):
         for m, (features, mark) in enumerate(zip(each, marks, strict=True)):
             x[n, m], present[n, m], wanted[n, m] = [features.get(name, 0.0) for name in names], 1, mark
-    spread = np.where((deviation := x[present > 0].std(axis=0)) > 0, deviation, 1)
+    rows = x[present > 0]
+    size = np.sqrt((rows**2).sum(axis=0) / np.maximum(1, (rows != 0).sum(axis=0)))
+    spread = np.where((deviation := size if sparse_penalty else rows.std(axis=0)) > 0, deviation, 1)
     x /= spread
-    weights, penalty = np.zeros(len(names)), np.diag([_PENALTY * bool(name) + 1e-6 for name in names])
+    penalty = np.diag([(sparse_penalty or _PENALTY) * bool(name) + 1e-6 for name in names])
+    weights = np.zeros(len(names))
 
     def loss(weights: NDArray[np.float64]) -> float:
         odds = np.exp((x @ weights).clip(-200, 200)) * present

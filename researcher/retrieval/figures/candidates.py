@@ -76,7 +76,13 @@ def candidates_in(
                 label_terms(_label(x.cell)) == label_terms(_label(cell)) and x.cell.text != cell.text
                 for x in earlier
             )
-            found.append(Candidate(cell, tables[n], of_table | features | {"again": float(again)}))
+            fullness = math.exp(of_table["known items"])  # a statement's label says more than a note's
+            features |= {
+                "again": float(again),
+                "same label in a statement": features["same label"] * fullness,
+                "the same item in a statement": features.get("the same item", 0) * fullness,
+            }
+            found.append(Candidate(cell, tables[n], of_table | features))
     vectors = embedder.embed_passages(
         [*(wanted.name, *wanted.also[:1]), *(_label(each.cell) for each in found)]
     )
@@ -142,6 +148,7 @@ def _cells(
             cell,
             {
                 "stated": stated,
+                "stated's chance": math.exp(stated),
                 "row": math.log(rows[row] + 1e-4),
                 "row's odds": math.tanh(logits[row] / 4),
                 "column": math.log(columns[column] / (sum(columns[n] for n in dated) + 1e-9) + 1e-4),
