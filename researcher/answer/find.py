@@ -14,9 +14,11 @@ from researcher.clauses.topics import Topic, topic_of
 from researcher.core.evidence import Evidence
 from researcher.language.lines import Line
 from researcher.language.questions import ASKING, Question
+from researcher.language.sentences import split_sentences
 from researcher.language.words import terms
 
 _SECTION_ROOM = 3000  # characters
+_STORY_LEFT_OUT = "this answers your question without what you wrote around it. Check that it fits your case."
 
 
 def find(
@@ -72,6 +74,8 @@ def find(
             # The query has lost the question's grammar, and the question has words that no page will have.
             as_typed = followed(reader, question, side, None, is_part)
             found = max(found, as_typed, key=lambda each: each.confidence or 0)
+        elif further and not (found.lines or found.unstated_in or found.why_not or section):
+            found = _without_its_story(reader, asked, side) or found
         findings.append(found if found.lines or not section else section)
     if in_part and len({each.lines[0].source.kind == "web" for each in findings if each.lines}) < 2:
         # One side alone can't say whether the two agree.
@@ -149,6 +153,18 @@ def _by_its_versions(reader: Reader, question: Question, evidence: Sequence[Evid
     timeless = Question.of(question.timeless, divided=False)
     found = followed(reader, timeless, evidence, None, in_part=False)
     return found if found.lines and found.lines[0].source.clause is not None else None
+
+
+def _without_its_story(reader: Reader, question: Question, evidence: Sequence[Evidence]) -> Finding | None:
+    """A person's account of their case can drown what they ask. It may also matter, so this is never sure."""
+    asks = " ".join(each for each in split_sentences(question.text) if each.endswith("?"))
+    if not asks or terms(asks) == terms(question.text):
+        return None
+    bare = Question.of(asks, divided=False, besides=question.besides)
+    if not (found := followed(reader, bare, evidence, None, in_part=False)).lines:
+        return None
+    reader.report.warn(_STORY_LEFT_OUT)
+    return replace(found, confidence=(found.confidence or 0) / 2)
 
 
 def _asks_within(question: Question, section: Finding) -> bool:

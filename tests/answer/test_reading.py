@@ -58,6 +58,17 @@ def test_a_heading_is_no_answer(cli, indexed):
     assert ask(cli, "How much are the parking fees?")["status"] == "not_found"
 
 
+def test_a_question_that_its_story_drowns_is_answered_alone_and_unsurely(cli, indexed):
+    indexed({"hire.md": HIRE})
+    story = "I am 58 and I chair the allotment society. Our treasurer resigned after a quarrel about the "
+    story += "compost budget, so the autumn show has landed on me. "
+    answer = ask(cli, story + "Where do notices go?")
+    assert "order form" in answer["short"] and answer["confidence"] <= 0.5
+    assert "fits your case" in answer["warnings"][0]
+    unanswered = ask(cli, story + "How much is the deposit?")
+    assert unanswered["status"] == "not_found" and not unanswered["warnings"]
+
+
 def test_a_sentence_that_a_page_break_cuts_comes_whole(cli, indexed):
     pages = "The kiln must be inspected by a gas engineer once in", "every nine months."
     indexed({"kiln.pdf": pdf([text_at(72, 760, pages[0])], [text_at(72, 90, pages[1])])})
