@@ -8,12 +8,12 @@ from training.asking.marked import lines_in, unmarked
 from training.labels import FOLDER, FOR_THE_DECISION, UNSEEN, for_tuning, holds, rows
 
 FLOORS = {
-    "right": 0.67,
-    "exact": 0.59,
+    "right": 0.71,
+    "exact": 0.64,
     "refused": 0.78,
-    "answer_precision": 0.76,
-    "sure_share": 0.51,
-    "sure_precision": 0.85,
+    "answer_precision": 0.79,
+    "sure_share": 0.54,
+    "sure_precision": 0.86,
 }
 
 
