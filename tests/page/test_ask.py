@@ -89,6 +89,12 @@ def test_deep_research_shows_its_plan_first(served_bakery, visit):
     expect(page.locator(".cited")).to_contain_text("£19.50")
 
 
+def test_a_refusal_points_to_the_pages_own_control(bakery, fake_web, visit):
+    with Served(bakery, fake_web.env) as served:
+        turn = ask(visit(served), "What colour is the door in our lease?")
+        expect(turn.locator(".cited")).to_contain_text("To ask the web, set Web to “Search it too”.")
+
+
 def test_a_query_is_edited_before_it_leaves_and_the_webs_words_stay_text(bakery, fake_web, visit):
     fake_web.add_page(MARKUP, "The fee for a fishing licence in Norway is 340 kroner a year.")
     with Served(bakery, fake_web.env) as served:

@@ -33,7 +33,7 @@ export function answerView(answer, id, asOf = null) {
     ),
     h(
       "div.cited",
-      answer.answer
+      (sources.length ? answer.answer : withOwnControls(answer.answer))
         .split("\n")
         .filter(Boolean)
         .map((line) => paragraph(line, answer, id)),
@@ -56,6 +56,12 @@ export function answerView(answer, id, asOf = null) {
     answer.web_queries.map((text) => h("small", `Sent to the web: ${text}`)),
   );
 }
+
+/** A refusal's advice names the command line's flags. */
+const withOwnControls = (text) =>
+  text
+    .replace("Run `index FOLDER`", "Add documents in the Library")
+    .replace(/add `--route (?:web|rag)`/, "set Web to “Search it too”");
 
 function paragraph(line, answer, id) {
   if (line.startsWith("## ")) return h("h3", line.slice(3));
