@@ -72,7 +72,7 @@ def test_keywords_get_the_same_scores_and_counts(twins):
         return " ".join(words[:1] if "租" in words else dict.fromkeys(words))
 
     scopes = [rng.choice([None, frozenset(rng.sample(range(1, 13), 3))]) for _ in range(150)]
-    probes = [Keywords(tuple(phrase() for _ in range(4)), 1000, x, rng.random() < 0.2) for x in scopes]
+    probes = [Keywords(tuple(phrase() for _ in range(4)), 1000, x) for x in scopes]
     expected = local.search(probes)
     assert sum(map(bool, expected)) > 120
     for probe, wanted, found in zip(probes, expected, shared.search(probes), strict=True):
