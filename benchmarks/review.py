@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from beside import run
+from beside import cold
 from harness import report, start, timed
 
 QUESTIONS = "Which law governs it?", "Is liability capped?", "Can a party end it for no reason?"
@@ -39,7 +39,7 @@ if __name__ == "__main__":
     parser.add_argument("docs", type=Path, help="a folder of contracts")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        for count in (40, len(list(args.docs.iterdir()))):
+        for count in sorted({40, len(list(args.docs.iterdir()))}):
             docs, home = (
                 sample(args.docs, count, Path(scratch, f"docs{count}")),
                 Path(scratch, f"home{count}"),
@@ -49,9 +49,7 @@ if __name__ == "__main__":
             cell = seconds / count / COLUMNS
             report(f"{count} contracts", seconds=seconds, cell=cell, megabytes=megabytes, again=again)
             if count == 40:
-                run(args.other, theirs := Path(scratch, "other"), "index", docs)
-                took = sum(
-                    run(args.other, theirs, "each", each, "--quotes", "--json")[0] for each in QUESTIONS
-                )
+                cold(args.other, theirs := Path(scratch, "other"), "index", docs)
+                took = sum(cold(args.other, theirs, "each", each, "--quotes", "--json") for each in QUESTIONS)
                 answer = took / len(QUESTIONS) / count
                 report("the other release's `each`", answer=answer, ratio=cell / answer)
