@@ -60,7 +60,8 @@ def million(scratch: Path) -> None:
         collection, rng = resources.store.open("docs"), np.random.default_rng(0)
         centres, db = rng.standard_normal((2000, 384), np.float32), collection.db
         db.many(
-            "INSERT INTO documents VALUES (?1, ?2, ?3, 'Filler', '[]', NULL, NULL, ?1 * 100, 100, 0)",
+            "INSERT INTO documents (id, path, file, title, first_passage, passage_count) "
+            "VALUES (?1, ?2, ?3, 'Filler', ?1 * 100, 100)",
             [(n, f"/{n}", f"{n}") for n in range(1000, 11_000)],
         )
         for first in range(100_000, 1_100_000, 50_000):
@@ -72,8 +73,8 @@ def million(scratch: Path) -> None:
             made = (made / np.linalg.norm(made, axis=1, keepdims=True)).astype("<f2")
             keys = [id.to_bytes(4) for id in ids]
             db.many(
-                "INSERT INTO passages VALUES (?1, ?1 / 100, ?1 % 100, 0, '[]', NULL, 'text', 0, ?2, "
-                "'[]', x'', NULL)",
+                "INSERT INTO passages (id, document_id, position, section, headings, kind, ocr, text) "
+                "VALUES (?1, ?1 / 100, ?1 % 100, 0, '[]', 'text', 0, ?2)",
                 zip(ids, texts, strict=True),
             )
             db.many("INSERT INTO keywords (rowid, text) VALUES (?, ?)", zip(ids, texts, strict=True))
