@@ -11,15 +11,15 @@ from pathlib import Path
 RESEARCH = str(Path(sys.executable).with_name("research"))
 
 
-def start(home: Path, *arguments: object, **options: object) -> subprocess.Popen:
+def start(home: Path, *arguments: object, command: str = RESEARCH, **options: object) -> subprocess.Popen:
     environment = os.environ | {"RESEARCHER_HOME": str(home), "RESEARCHER_WEB": "never"}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([RESEARCH, *map(str, arguments)], env=environment, **quiet | options)
+    return subprocess.Popen([command, *map(str, arguments)], env=environment, **quiet | options)
 
 
-def timed(home: Path, *arguments: object, allowed: tuple[int, ...] = (0,)) -> float:
+def timed(home: Path, *arguments: object, command: str = RESEARCH, allowed: tuple[int, ...] = (0,)) -> float:
     started = time.monotonic()
-    if (status := start(home, *arguments).wait()) not in allowed:
+    if (status := start(home, *arguments, command=command).wait()) not in allowed:
         sys.exit(f"research {arguments} exited with {status}")
     return time.monotonic() - started
 

@@ -8,7 +8,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from beside import cold
 from harness import report, start, timed
 
 QUESTIONS = "Which law governs it?", "Is liability capped?", "Can a party end it for no reason?"
@@ -49,7 +48,10 @@ if __name__ == "__main__":
             cell = seconds / count / COLUMNS
             report(f"{count} contracts", seconds=seconds, cell=cell, megabytes=megabytes, again=again)
             if count == 40:
-                cold(args.other, theirs := Path(scratch, "other"), "index", docs)
-                took = sum(cold(args.other, theirs, "each", each, "--quotes", "--json") for each in QUESTIONS)
+                timed(theirs := Path(scratch, "other"), "index", docs, command=args.other)
+                took = sum(
+                    timed(theirs, "each", each, "--quotes", "--json", command=args.other)
+                    for each in QUESTIONS
+                )
                 answer = took / len(QUESTIONS) / count
                 report("the other release's `each`", answer=answer, ratio=cell / answer)

@@ -15,11 +15,11 @@ def fit_choice(
     right: Sequence[Sequence[bool]],
     *,
     must_choose: bool = False,
-    sparse_penalty: float = 0,
+    sparse: bool = False,
 ) -> Features:
     """The log-odds of an option against none are its weighted features.
 
-    Standardising lets a rare feature take a huge weight from a few examples. With `sparse_penalty`, each
+    Standardising lets a rare feature take a huge weight from a few examples. With `sparse`, each
     is scaled by its size where it is present.
     """
     names = sorted({name for each in options for features in each for name in features})
@@ -30,11 +30,13 @@ def fit_choice(
         for m, (features, mark) in enumerate(zip(each, marks, strict=True)):
             x[n, m], present[n, m], wanted[n, m] = [features.get(name, 0.0) for name in names], 1, mark
     rows = x[present > 0]
-    size = np.sqrt((rows**2).sum(axis=0) / np.maximum(1, (rows != 0).sum(axis=0)))
-    spread = np.where((deviation := size if sparse_penalty else rows.std(axis=0)) > 0, deviation, 1)
+    if sparse:
+        size = np.sqrt((rows**2).sum(axis=0) / np.maximum(1, (rows != 0).sum(axis=0)))
+    else:
+        size = rows.std(axis=0)
+    spread = np.where(size > 0, size, 1)
     x /= spread
-    penalty = np.diag([(sparse_penalty or _PENALTY) * bool(name) + 1e-6 for name in names])
-    weights = np.zeros(len(names))
+    weights, penalty = np.zeros(len(names)), np.diag([_PENALTY * bool(name) + 1e-6 for name in names])
 
     def loss(weights: NDArray[np.float64]) -> float:
         odds = np.exp((x @ weights).clip(-200, 200)) * present

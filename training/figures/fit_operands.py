@@ -27,9 +27,7 @@ def main(work: Path, public: Path) -> None:
     trials = list(_trials(work, public))
     options = [[each.features for each in candidates] for _, candidates, _ in trials]
     right = [[each.key == key for each in candidates] for _, candidates, key in trials]
-    WEIGHTS_FILE.write_text(
-        json.dumps(fit_choice(options, right, sparse_penalty=1), indent=1) + "\n", "utf-8"
-    )
+    WEIGHTS_FILE.write_text(json.dumps(fit_choice(options, right, sparse=True), indent=1) + "\n", "utf-8")
     for name in sorted({each[0] for each in trials}):
         chosen = [(likeliest(candidates), key) for own, candidates, key in trials if own == name]
         got = [(abs(x[1].amount.value) if x and x[1].amount else None) == key for x, key in chosen]

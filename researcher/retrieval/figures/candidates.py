@@ -64,11 +64,8 @@ def candidates_in(
     views = [grid_view(picker.tokenize, x.grid, x.place, wanted.question, hints) for _, x in tables]
     known, found = [known_items(measures, each) for _, each in tables], list[Candidate]()
     for n, (view, scores) in enumerate(zip(views, picker.score(wanted.question, views), strict=True)):
-        of_table = {
-            "": 1.0,
-            "known items": math.log(1 + known[n]) - math.log(1 + max(known)),
-            "tables": math.log(len(tables)),
-        }
+        fullness = (1 + known[n]) / (1 + max(known))  # a statement's label says more than a note's
+        of_table = {"": 1.0, "known items": math.log(fullness), "tables": math.log(len(tables))}
         earlier = list(found)
         for cell, features in _cells(wanted, measures, tables[n][1], view, scores):
             # A report's own statements come before those of the firms that it holds.
@@ -76,7 +73,6 @@ def candidates_in(
                 label_terms(_label(x.cell)) == label_terms(_label(cell)) and x.cell.text != cell.text
                 for x in earlier
             )
-            fullness = math.exp(of_table["known items"])  # a statement's label says more than a note's
             features |= {
                 "again": float(again),
                 "same label in a statement": features["same label"] * fullness,
